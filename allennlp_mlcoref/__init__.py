@@ -1,0 +1,24 @@
+"""Multilingual coreference resolution as an AllenNLP plugin.
+
+Every Python process imports this file through the .pth hook, so it imports nothing.
+"""
+
+__version__ = "0.1.0"
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from os import PathLike
+
+    from allennlp_mlcoref.predictors.predictor import CorefPredictor
+
+
+def load(
+    archive: "str | PathLike[str]", *, cuda_device: int = -1, precision: str | None = None
+) -> "CorefPredictor":
+    """The predictor of a trained archive or run folder."""
+    from allennlp_mlcoref.plugin import CorefPredictor
+
+    overrides = {"model.precision": precision} if precision else ""
+    return CorefPredictor.from_path(
+        archive, cuda_device=cuda_device, overrides=overrides, import_plugins=False
+    )

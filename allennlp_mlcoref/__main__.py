@@ -1,0 +1,10 @@
+"""`python -m allennlp_mlcoref train ...`: the `allennlp` command where .pth files are ignored."""
+
+from allennlp_mlcoref import compat
+
+compat.require_allennlp()
+
+if __name__ == "__main__":
+    from allennlp.__main__ import run
+
+    run()

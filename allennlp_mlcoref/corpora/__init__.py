@@ -1,0 +1,1 @@
+"""Documents and their file formats. No torch, no AllenNLP."""

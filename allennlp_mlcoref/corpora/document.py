@@ -1,0 +1,88 @@
+"""The one type that every reader makes and every writer, scorer and model takes."""
+
+import logging
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate, chain
+
+logger = logging.getLogger(__name__)
+
+Span = tuple[int, int]
+"""First and last word, both included, counted over the document."""
+Clusters = list[list[Span]]
+
+
+class Losses(Counter[str]):
+    """Counts what a reader or writer could not keep, so that nothing goes in silence."""
+
+    def log(self, where: object) -> None:
+        for what, count in sorted((+self).items()):
+            logger.warning("%s: %s: %d", where, what, count)
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    sentences: list[list[str]]
+    clusters: Clusters | None = None
+    """None for text without annotation."""
+    part: int = 0
+    speakers: list[str] | None = None
+    """One per word; empty where unknown."""
+    language: str | None = None
+    genre: str | None = None
+    scheme: str | None = None
+    """Whose idea of a mention the clusters follow."""
+    singletons: bool = True
+    """Whether entities with one mention are marked, and so wanted in a prediction."""
+    heads: dict[Span, int] = field(default_factory=dict)
+    text: str | None = None
+    offsets: list[tuple[int, int]] | None = None
+    """Each word's characters in `text`, end excluded."""
+    conllu: list[str] | None = field(default=None, repr=False, compare=False)
+    """The lines of a CoNLL-U source, whose other columns a writer keeps."""
+    translation: "Document | None" = None
+    sentence_aligned: bool = True
+    """Whether sentence n of `translation` translates sentence n."""
+
+    @cached_property
+    def words(self) -> list[str]:
+        return list(chain.from_iterable(self.sentences))
+
+    @cached_property
+    def sentence_starts(self) -> list[int]:
+        """The first word of each sentence, and the number of words."""
+        return [0, *accumulate(map(len, self.sentences))]
+
+    @property
+    def key(self) -> str:
+        """Unique in a corpus."""
+        return f"{self.name}_{self.part}" if self.part else self.name
+
+    def without_singletons(self) -> "Document":
+        clusters = self.clusters and [c for c in self.clusters if len(set(c)) > 1]
+        return replace(self, clusters=clusters, singletons=False)
+
+
+def distinct(clusters: Clusters) -> Clusters:
+    """Each span once, in the first entity that has it."""
+    seen: set[Span] = set()
+    kept = []
+    for cluster in clusters:
+        if new := [span for span in dict.fromkeys(cluster) if span not in seen]:
+            seen.update(new)
+            kept.append(new)
+    return kept
+
+
+def known_speakers(speakers: list[str]) -> list[str] | None:
+    speakers = ["" if speaker in ("-", "_") else speaker for speaker in speakers]
+    return speakers if any(speakers) else None
+
+
+def genre_of(name: str) -> str | None:
+    """The genre that OntoNotes and GUM put in a document's name."""
+    match = re.match(r"(bc|bn|mz|nw|pt|tc|wb)/|(?:GUM|GENTLE)_([a-z]+)_", name)
+    return match and (match[1] or match[2])

@@ -1,0 +1,113 @@
+"""Raw text to a Document whose words point into the untouched text."""
+
+import re
+import threading
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from allennlp_mlcoref.corpora.document import Document, Span
+from allennlp_mlcoref.errors import InputError
+
+MAX_CHARACTERS = 10_000_000
+
+_SENTENCE_END = re.compile(r"[.!?…。！？؟]+")
+_CLOSER = re.compile(r"""[)\]}"'’”»›」』）]+""")
+_PARAGRAPH = re.compile(r"\n\s*\n|\r\r|\u2029")
+# spaCy strips affixes in quadratic time, so an endless run without spaces bypasses it.
+_ENDLESS = re.compile(r"(?<!\S)\S{200,}")
+_HAN = re.compile(r"([\u3040-\u30ff\u3400-\u9fff\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f])")
+_lock = threading.Lock()
+
+
+@cache
+def _pipeline(language: str) -> Any:
+    import spacy
+
+    try:
+        return spacy.blank(language if language.isalpha() and language != "zh" else "xx")
+    except ImportError:  # unknown to spaCy, or its tokenizer is a package of its own
+        return spacy.blank("xx")
+
+
+@cache
+def _identifier(languages: frozenset[str]) -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    if known := languages & set(identifier.nb_classes):
+        identifier.set_languages(sorted(known))
+    return identifier
+
+
+def identify_language(text: str, among: Collection[str] = ()) -> str:
+    if len(among) == 1:
+        return next(iter(among))
+    return str(_identifier(frozenset(among)).classify(text[:2000])[0])
+
+
+def word_offsets(text: str, language: str) -> list[tuple[int, int]]:
+    """Where the words are. Chinese and Japanese characters are words of their own."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+    # Each replacement keeps the length. spaCy cannot hash lone surrogates.
+    plain = _HAN.sub(" ", re.sub(r"[\ud800-\udfff]", "\ufffd", text).replace("\ufeff", " "))
+    offsets = [match.span() for match in _HAN.finditer(text)]
+    offsets += [match.span() for match in _ENDLESS.finditer(plain)]
+    plain = _ENDLESS.sub(lambda match: " " * len(match[0]), plain)
+    pipeline = _pipeline(language)
+    with _lock, pipeline.memory_zone():  # or spaCy keeps every word it has ever seen
+        offsets += [(t.idx, t.idx + len(t)) for t in pipeline.tokenizer(plain) if not t.is_space]
+    return sorted(offsets)
+
+
+def _sentence_starts(text: str, offsets: list[tuple[int, int]]) -> Iterator[int]:
+    ended = False
+    for index, ((first, previous_end), (start, end)) in enumerate(pairwise(offsets), 1):
+        ended = ended or bool(_SENTENCE_END.fullmatch(text, first, previous_end))
+        word = text[start:end]
+        if _PARAGRAPH.search(text, previous_end, start):
+            yield index
+        elif _SENTENCE_END.fullmatch(word) or (start == previous_end and _CLOSER.fullmatch(word)):
+            continue
+        # As in: "Why?" she asked. After a full stop, lower case is only careless.
+        elif ended and word[0] not in ",;:" and (word[0] == word[0].upper() or text[first] == "."):
+            yield index
+        ended = False
+
+
+def from_text(
+    name: str, text: str, language: str, boundaries: Collection[int] = ()
+) -> Document:
+    """Words and sentences of `text`. No word runs over one of the `boundaries`."""
+    cuts = sorted(set(boundaries))
+    offsets = [
+        piece
+        for start, end in word_offsets(text, language)
+        for piece in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end])
+    ]
+    words = [text[start:end] for start, end in offsets]
+    starts = [0, *_sentence_starts(text, offsets), len(words)] if words else []
+    sentences = [words[start:end] for start, end in pairwise(starts)]
+    return Document(name, sentences, language=language, text=text, offsets=offsets)
+
+
+def locate(words: list[str], text: str) -> list[tuple[int, int]]:
+    """The offsets of given words in the text they were taken from."""
+    offsets, end = [], 0
+    for word in words:
+        if (start := text.find(word, end)) < 0:
+            raise InputError(f"the word {word!r} is not in `text` after character {end}")
+        offsets.append((start, end := start + len(word)))
+    return offsets
+
+
+def word_span(offsets: list[tuple[int, int]], start: int, end: int) -> Span:
+    """The words that the characters from `start` to `end` touch."""
+    first = bisect_right(offsets, start, key=lambda offset: offset[1])
+    last = bisect_left(offsets, end, key=lambda offset: offset[0]) - 1
+    if first > last:
+        raise InputError(f"the mention at characters {start} to {end} holds no word")
+    return first, last

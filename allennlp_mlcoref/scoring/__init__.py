@@ -1,0 +1,1 @@
+"""The coreference metrics, on clusters. No torch, no AllenNLP."""
