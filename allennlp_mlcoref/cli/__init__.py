@@ -1,0 +1,1 @@
+"""The `mlcoref` commands. Each imports what it needs only when it runs."""

@@ -1,0 +1,102 @@
+"""The registered readers. Each reads any format; its own settles doubts about a path."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Optional, Union
+
+from allennlp.data import DatasetReader, Instance
+
+from allennlp_mlcoref.corpora.cropping import into_parts
+from allennlp_mlcoref.corpora.document import Document
+from allennlp_mlcoref.corpora.formats import read_corpus
+from allennlp_mlcoref.corpora.mmax import DEFAULT_LINKS
+from allennlp_mlcoref.corpora.raw_text import identify_language
+from allennlp_mlcoref.data.fields import instance_of
+
+logger = logging.getLogger(__name__)
+
+# OntoGUM, whose scheme has no singletons, still has 0.1%; corpora that mark them have over 50%.
+STRAY_SINGLETONS = 0.02
+WORDS_TO_IDENTIFY = 100
+
+
+@DatasetReader.register("mlcoref")
+class CorpusReader(DatasetReader):
+    """Reads a file, folder or glob. The options are in docs/configuration.md."""
+
+    format: Optional[str] = None
+
+    def __init__(
+        self,
+        *,
+        language: Optional[str] = None,
+        scheme: Optional[str] = None,
+        genre: Optional[str] = None,
+        split: Union[str, list[str], None] = None,
+        singletons: Optional[bool] = None,
+        links: Union[str, list[str], None] = None,
+        part_words: Optional[int] = None,
+        max_instances: Optional[int] = None,
+    ) -> None:
+        # The loader shards, after mixing.
+        super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True)
+        self.language, self.scheme, self.genre = language, scheme, genre
+        self.split, self.singletons, self.part_words = split, singletons, part_words
+        self.links = DEFAULT_LINKS if links is None else [links] if isinstance(links, str) else links
+        self.limit = max_instances
+
+    def read_files(self, path: str) -> list[Document]:
+        return read_corpus(
+            path, format=self.format, split=self.split, links=self.links, language=self.language
+        )
+
+    def documents(self, path: str) -> list[Document]:
+        documents = self.read_files(path)
+        singletons = self.singletons
+        if singletons is None:
+            sizes = [len(set(c)) for document in documents for c in document.clusters or ()]
+            singletons = sizes.count(1) >= STRAY_SINGLETONS * len(sizes)
+            logger.info("%s %s singletons", path, "marks" if singletons else "does not mark")
+        sample = [word for document in documents[:50] for word in document.words[:50]]
+        result = []
+        for document in documents[: self.limit]:
+            language = document.language or self.language
+            if language is None:
+                words = document.words if len(document.words) >= WORDS_TO_IDENTIFY else sample
+                language = identify_language(" ".join(words[:400]))
+            document = replace(
+                document.without_singletons() if self.singletons is False else document,
+                singletons=singletons,
+                language=language,
+                scheme=self.scheme or document.scheme,
+                genre=self.genre or document.genre,
+            )
+            result += into_parts(document, self.part_words) if self.part_words else [document]
+        return result
+
+    def _read(self, file_path: Any) -> Iterator[Instance]:
+        return map(instance_of, self.documents(str(file_path)))
+
+    def text_to_instance(self, document: Document) -> Instance:
+        return instance_of(document)
+
+
+@DatasetReader.register("mlcoref_conll")
+class ConllReader(CorpusReader):
+    format = "conll"
+
+
+@DatasetReader.register("mlcoref_conllu")
+class ConlluReader(CorpusReader):
+    format = "conllu"
+
+
+@DatasetReader.register("mlcoref_mmax")
+class MmaxReader(CorpusReader):
+    format = "mmax"
+
+
+@DatasetReader.register("mlcoref_jsonl")
+class JsonlReader(CorpusReader):
+    format = "jsonl"

@@ -1,0 +1,1 @@
+"""Translation, pair analysis, tables and plots."""

@@ -1,0 +1,284 @@
+"""The registered Model. It wires the modules together."""
+
+import os
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, Optional
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from allennlp.common import Lazy, Params
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import is_distributed
+from allennlp.data import Vocabulary
+from allennlp.models import Model
+from allennlp.nn import InitializerApplicator, RegularizerApplicator
+from allennlp_models.coref import CoreferenceResolver
+from torch import nn
+
+from allennlp_mlcoref.corpora.document import Document
+from allennlp_mlcoref.data.fields import GENRES, LANGUAGE_SCHEMES, SCHEMES, label_ids
+from allennlp_mlcoref.models import weights
+from allennlp_mlcoref.models.metrics import Metrics
+from allennlp_mlcoref.modules import precision as precisions
+from allennlp_mlcoref.modules.decoding import Decoded, decode
+from allennlp_mlcoref.modules.encoder import Encoded, Encoder
+from allennlp_mlcoref.modules.feedforward import zero_embedding
+from allennlp_mlcoref.modules.linker import Linker, Links
+from allennlp_mlcoref.modules.mention_scorer import MentionScorer
+from allennlp_mlcoref.modules.mentions import Mentions, traits_of
+from allennlp_mlcoref.modules.pair_scorer import PairScorer
+from allennlp_mlcoref.modules.pruning import Pruner, all_spans, gold_labels
+
+VECTORS_AT_ONCE = 4096
+
+
+@dataclass
+class Found:
+    """The mentions of a batch, with what the losses need."""
+
+    mentions: Mentions
+    logits: torch.Tensor  # (mentions,)
+    labels: np.ndarray  # (mentions,): gold entities, or -1
+    mention_loss: torch.Tensor
+
+
+@Model.register("mlcoref")
+class MultilingualResolver(CoreferenceResolver):
+    """Coarse-to-fine span ranking. The options are in docs/configuration.md."""
+
+    default_predictor = "mlcoref"
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        *,
+        encoder: Lazy[Encoder],
+        mention_scorer: Lazy[MentionScorer],
+        pair_scorer: Lazy[PairScorer],
+        pruning: Optional[Pruner] = None,
+        feature_size: int = 20,
+        max_span_width: int = 30,
+        max_antecedents: int = 50,
+        inference_order: int = 1,
+        window: Optional[int] = 1000,
+        memory: int = 200,
+        span_size: Optional[int] = None,
+        mention_loss: float = 0.0,
+        scheme_embedding: bool = False,
+        default_scheme: Optional[str] = None,
+        lexical_dropout: float = 0.2,
+        metadata_dropout: float = 0.0,
+        precision: str = "auto",
+        start_from: Optional[str] = None,
+        initializer: Optional[InitializerApplicator] = None,
+        regularizer: Optional[RegularizerApplicator] = None,
+        saved_state: Optional[Any] = None,
+    ) -> None:
+        # Stock's constructor builds the concatenating layers that this class does without.
+        Model.__init__(self, vocab, regularizer)
+        if min(max_span_width, max_antecedents, inference_order, 1 if window is None else window) < 1:
+            raise ConfigurationError(
+                "max_span_width, max_antecedents, inference_order and window must be at least 1."
+            )
+        self.scheme_ids = label_ids(vocab, SCHEMES)
+        self.genre_ids = label_ids(vocab, GENRES)
+        if default_scheme and default_scheme not in self.scheme_ids:
+            raise ConfigurationError(f"default_scheme must be one of {list(self.scheme_ids)}.")
+        source = weights.TrainedSource(start_from) if start_from else None
+        self.encoder = encoder.construct(
+            blueprint=weights.blueprint_in(source.state if source else saved_state, "encoder")
+        )
+        word_size = self.encoder.word_size
+        self.schemes = zero_embedding(len(self.scheme_ids) + 1, word_size) if scheme_embedding else None
+        self.lexical_dropout = nn.Dropout(lexical_dropout)
+        self.mention_scorer = mention_scorer.construct(
+            word_size=word_size, feature_size=feature_size, max_span_width=max_span_width
+        )
+        full_size = self.mention_scorer.span_size
+        self.span_projection = nn.Linear(full_size, span_size) if span_size else nn.Identity()
+        self.linker = Linker(
+            pair_scorer.construct(
+                span_size=span_size or full_size,
+                feature_size=feature_size,
+                genres=len(self.genre_ids),
+            ),
+            max_antecedents=max_antecedents,
+            inference_order=inference_order,
+            window=window,
+            memory=memory,
+        )
+        self.pruner = pruning or Pruner()
+        self.max_span_width, self.mention_loss = max_span_width, mention_loss
+        self.default_scheme, self.metadata_dropout = default_scheme, metadata_dropout
+        self.precision = precisions.check(precision)
+        self.metrics = Metrics()
+        if initializer:
+            initializer(self)
+        if source:
+            source.initialise(self)
+
+    @property
+    def device(self) -> torch.device:
+        return self.mention_scorer.width.weight.device
+
+    def forward(self, documents: list[Document]) -> dict[str, Any]:
+        """Gives a loss if any document is labelled, and outside training, the predictions."""
+        if self.training:
+            documents = [self._with_metadata_dropped(document) for document in documents]
+        loss = self._zero_loss(documents)
+        decoded = [Decoded([], {}) for _ in documents]
+        candidates: list[Any] = [()] * len(documents)
+        labelled = any(document.clusters is not None for document in documents)
+        if any(document.words for document in documents):
+            with precisions.computing_in(self.precision, self.device):
+                encoded = self.encoder(documents)
+                found = self.find_mentions(documents, encoded)
+                links = self.linker(found.mentions) if len(found.labels) else None
+            if labelled:
+                loss = loss + self._coref_loss(documents, found, links)
+            if links and not self.training:
+                decoded, candidates = self._decode(documents, encoded, found, links)
+        output: dict[str, Any] = {"loss": loss} if labelled or self.training or not documents else {}
+        if self.training:
+            return output
+        for document, result, spans in zip(documents, decoded, candidates):
+            if document.clusters is not None:
+                self.metrics.add_document(document, result.clusters, set(map(tuple, spans)))
+        return output | {
+            "document": [document.words for document in documents],
+            "clusters": [result.clusters for result in decoded],
+            "mention_scores": [result.scores for result in decoded],
+        }
+
+    def scheme_of(self, document: Document) -> str | None:
+        """The document's scheme if the model knows it, else the default for its language."""
+        if document.scheme in self.scheme_ids:
+            return document.scheme
+        pairs = [label.partition(" ") for label in label_ids(self.vocab, LANGUAGE_SCHEMES)]
+        own = [scheme for language, _, scheme in pairs if language == document.language]
+        return self.default_scheme or next(iter([*own, *self.scheme_ids]), None)
+
+    def find_mentions(
+        self, documents: list[Document], encoded: Encoded, adapter: nn.Module | None = None
+    ) -> Found:
+        words = self._words(documents, encoded)
+        spans = all_spans(documents, self.max_span_width)
+        labels = gold_labels(spans, documents)
+        supervised = np.array([document.clusters is not None for document in documents])
+        supervised = np.repeat(supervised, np.diff(spans[:, 0].searchsorted(encoded.document_words)))
+        # Without a mention loss only the survivors get a gradient, so only they need a graph.
+        dense = bool(self.mention_loss and supervised.any()) or not torch.is_grad_enabled()
+        with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
+            logits = self.mention_scorer(words, spans, adapter)
+        mention_loss = logits.new_zeros(())
+        if self.mention_loss and supervised.any():
+            target, weight = torch.as_tensor(np.stack([labels >= 0, supervised])).to(logits)
+            mention_loss = F.binary_cross_entropy_with_logits(logits, target, weight, reduction="sum")
+        kept = self.pruner(
+            spans,
+            logits.detach().cpu().numpy(),
+            encoded.document_words,
+            labels if self.training and supervised.any() else None,
+        )
+        spans = spans[kept]
+        logits = logits[kept] if dense else self.mention_scorer(words, spans, adapter)
+        vectors = [
+            self.span_projection(self.mention_scorer.vectors(words, part))
+            for part in np.split(spans, range(VECTORS_AT_ONCE, len(spans), VECTORS_AT_ONCE))
+        ]
+        genres = [self.genre_ids.get(document.genre or "", 0) for document in documents]
+        mentions = Mentions(
+            spans,
+            spans[:, 0].searchsorted(encoded.document_words),
+            torch.cat(vectors),
+            F.logsigmoid(logits) if self.mention_loss else logits,
+            traits_of(spans, documents, encoded, genres),
+        )
+        return Found(mentions, logits, labels[kept], mention_loss)
+
+    def _words(self, documents: list[Document], encoded: Encoded) -> torch.Tensor:
+        words = encoded.words
+        if self.schemes is not None:
+            ids = [self.scheme_ids.get(self.scheme_of(d) or "", 0) for d in documents]
+            schemes = torch.as_tensor(np.repeat(ids, np.diff(encoded.document_words)))
+            words = words + self.schemes(schemes.to(words.device)).to(words.dtype)
+        return self.lexical_dropout(words)
+
+    def _with_metadata_dropped(self, document: Document) -> Document:
+        speakers, genre = (torch.rand(2) >= self.metadata_dropout).tolist()
+        return replace(
+            document,
+            speakers=document.speakers if speakers else None,
+            genre=document.genre if genre else None,
+        )
+
+    def _zero_loss(self, documents: list[Document]) -> torch.Tensor:
+        """Has a gradient even if the batch gives none. DDP wants one for every parameter."""
+        trained = [p for p in self.parameters() if p.requires_grad] if self.training else []
+        touched = trained if is_distributed() else trained[-1:]
+        return sum((0 * p.flatten()[0] for p in touched), torch.zeros((), device=self.device))
+
+    def _coref_loss(self, documents: list[Document], found: Found, links: Links | None) -> Any:
+        loss = self.mention_loss * found.mention_loss
+        if links:
+            labelled = np.array([document.clusters is not None for document in documents])
+            rows = np.flatnonzero(labelled[found.mentions.traits["document"]])
+            labels, rows_ = (torch.as_tensor(a, device=self.device) for a in (found.labels, rows))
+            loss = loss + links.losses(labels)[rows_].sum()
+        self.metrics.add_ratio("coref_loss", loss.item())
+        return loss
+
+    def _decode(
+        self, documents: list[Document], encoded: Encoded, found: Found, links: Links
+    ) -> tuple[list[Decoded], list[Any]]:
+        antecedents = links.antecedents.cpu().numpy()
+        probabilities = links.scores.detach().softmax(1).cpu().numpy()
+        is_mention = found.logits.detach().sigmoid().cpu().numpy()
+        decoded, candidates = [], []
+        for document, offset, (start, end) in zip(
+            documents, encoded.document_words, pairwise(found.mentions.bounds)
+        ):
+            spans = found.mentions.spans[start:end] - offset
+            candidates.append(spans.tolist())
+            decoded.append(
+                decode(
+                    spans,
+                    antecedents[start:end] - start,
+                    probabilities[start:end],
+                    is_mention[start:end] if self.mention_loss else None,
+                    document.singletons,
+                )
+            )
+        return decoded, candidates
+
+    def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
+        return output_dict
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        if not reset:
+            return self.metrics.running()
+        metrics, self.metrics = self.metrics, Metrics()
+        return metrics.final()
+
+    @classmethod
+    def _load(
+        cls,
+        config: Params,
+        serialization_dir: str,
+        weights_file: Optional[str] = None,
+        cuda_device: int = -1,
+    ) -> "MultilingualResolver":
+        state = weights.read_state(weights_file or os.path.join(serialization_dir, "best.th"))
+        options = config["model"].duplicate()
+        unused = ["start_from", "initializer"]
+        if not options.pop("with_auxiliary", False):
+            unused += weights.AUXILIARY
+            state = weights.without_auxiliary(state)
+        for key in unused:
+            options.pop(key, None)
+        vocab = Vocabulary.from_files(os.path.join(serialization_dir, "vocabulary"))
+        model = Model.from_params(options, vocab=vocab, saved_state=state)
+        weights.load_state(model, state)
+        return model.to("cpu" if cuda_device < 0 else f"cuda:{cuda_device}")

@@ -1,0 +1,89 @@
+"""Loading saved weights so that nothing is missing or left over in silence."""
+
+import os
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from allennlp.common.file_utils import cached_path
+from allennlp.data import Vocabulary
+from allennlp.models.archival import extracted_archive, get_weights_path
+from torch import nn
+
+from allennlp_mlcoref.data.fields import GENRES, SCHEMES, label_ids
+from allennlp_mlcoref.errors import InputError
+from allennlp_mlcoref.modules.pretrained import BLUEPRINT
+
+State = dict[str, torch.Tensor]
+
+AUXILIARY = ("domain_head", "cross_lingual")
+_BY_LABEL = {"schemes.weight": SCHEMES, "linker.scorer.features.genre.weight": GENRES}
+
+
+@contextmanager
+def opened(archive: str | os.PathLike[str]) -> Iterator[str]:
+    """The folder of an archive or a run."""
+    try:
+        path = cached_path(archive)
+    except FileNotFoundError:
+        raise InputError.at(archive, None, "no such archive or run folder") from None
+    if os.path.isdir(path):
+        yield path
+    else:
+        with extracted_archive(path) as folder:
+            yield folder
+
+
+def read_state(path: str | os.PathLike[str]) -> State:
+    try:
+        return torch.load(path, map_location="cpu", weights_only=True)
+    except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        raise InputError(f"cannot read the model's weights: {error}") from None
+
+
+def blueprint_in(state: State | None, encoder: str) -> torch.Tensor | None:
+    if state is None:
+        return None
+    if (name := f"{encoder}.transformer.{BLUEPRINT}") not in state:
+        raise InputError(f"The weights lack the tensor {name}.")
+    return state[name]
+
+
+def without_auxiliary(state: State) -> State:
+    training_only = (*AUXILIARY, "encoder.transformer.model.pooler")
+    return {name: value for name, value in state.items() if not name.startswith(training_only)}
+
+
+def load_state(model: nn.Module, state: State, may_lack: tuple[str, ...] = ()) -> None:
+    try:
+        missing, unexpected = model.load_state_dict(state, strict=False)
+    except RuntimeError as error:
+        raise InputError(f"The weights do not fit the model: {error}") from None
+    missing = [n.replace(".base_layer", "") for n in missing if not any(p in n for p in may_lack)]
+    if missing:
+        raise InputError(f"The weights lack the tensors {', '.join(missing)}.")
+    if unexpected:
+        raise InputError(f"The model has no place for the tensors {', '.join(unexpected)}.")
+
+
+class TrainedSource:
+    """An archive that a new model starts from."""
+
+    def __init__(self, archive: str) -> None:
+        with opened(archive) as folder:
+            self.state = read_state(get_weights_path(folder))
+            self.vocab = Vocabulary.from_files(os.path.join(folder, "vocabulary"))
+
+    def initialise(self, model: Any) -> None:
+        """Copies the source side. New schemes, genres, LoRA and auxiliary modules start afresh."""
+        state = without_auxiliary(self.state)
+        own = dict(model.named_parameters())
+        for name, namespace in _BY_LABEL.items():
+            if name in state and name in own:
+                old, new = label_ids(self.vocab, namespace), label_ids(model.vocab, namespace)
+                # A new scheme starts as the source's main one, and a new genre as unknown.
+                fallback = 1 if namespace == SCHEMES and old else 0
+                state[name] = state[name][[0, *(old.get(label, fallback) for label in new)]]
+        load_state(model, state, may_lack=(*AUXILIARY, ".pooler.", ".lora_", "schemes."))

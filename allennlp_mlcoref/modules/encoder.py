@@ -1,0 +1,153 @@
+"""Documents to one vector a word."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Optional
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
+from torch import nn
+
+from allennlp_mlcoref.corpora.document import Document
+from allennlp_mlcoref.data.subwords import Subwords
+from allennlp_mlcoref.modules.pretrained import Lora, PretrainedTransformer
+
+PIECES_AT_ONCE = {"cpu": 1536, "accelerator": 16384}
+WORDS_AT_ONCE = 4096
+# A second call costs about as much as this many pieces of padding.
+MOST_PADDING = 48
+
+
+@dataclass
+class Encoded:
+    """A batch laid end to end, without padding or special pieces."""
+
+    words: torch.Tensor  # (words, size)
+    pieces: torch.Tensor  # (pieces, hidden)
+    pooled: Optional[torch.Tensor]  # (segments, hidden)
+    word_pieces: np.ndarray  # (words + 1,): where each word's pieces start
+    segment_pieces: np.ndarray  # (segments + 1,)
+    document_words: np.ndarray  # (documents + 1,)
+
+
+class Encoder(nn.Module, FromParams):
+    """The options are in docs/configuration.md."""
+
+    def __init__(
+        self,
+        *,
+        model_name: str,
+        segment_length: int = 384,
+        cut_at_sentences: bool = True,
+        prefix_space: bool = True,
+        unescape_brackets: bool = True,
+        word_pooling: str = "mean",
+        word_size: Optional[int] = None,
+        layers: Optional[int] = None,
+        frozen_layers: Optional[int] = None,
+        lora: Optional[Lora] = None,
+        dropout: Optional[float] = None,
+        activation_checkpointing: bool = False,
+        pooler: bool = False,
+        blueprint: Optional[torch.Tensor] = None,
+    ) -> None:
+        super().__init__()
+        if word_pooling not in ("mean", "ends"):
+            raise ConfigurationError(f"word_pooling is 'mean' or 'ends', not {word_pooling!r}.")
+        self.transformer = PretrainedTransformer(
+            model_name,
+            blueprint=blueprint,
+            layers=layers,
+            frozen_layers=frozen_layers,
+            lora=lora,
+            dropout=dropout,
+            pooler=pooler,
+        )
+        model = self.transformer.model
+        # RoBERTa's positions start after its padding index.
+        unused = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1
+        if not 4 <= segment_length <= (longest := model.config.max_position_embeddings - unused):
+            raise ConfigurationError(f"segment_length must be 4 to {longest} for {model_name}.")
+        if activation_checkpointing:
+            model.activation_checkpointing_enable()
+        self.subwords = Subwords(
+            self.transformer.vocabulary,
+            segment_length,
+            cut_at_sentences=cut_at_sentences,
+            prefix_space=prefix_space,
+            unescape_brackets=unescape_brackets,
+        )
+        self.word_pooling, self.pooler = word_pooling, pooler
+        self.hidden_size: int = model.config.hidden_size
+        pooled_size = self.hidden_size * (2 if word_pooling == "ends" else 1)
+        self.projection = nn.Linear(pooled_size, word_size) if word_size else nn.Identity()
+        self.word_size = word_size or pooled_size
+
+    def forward(self, documents: list[Document]) -> Encoded:
+        """At least one of the documents must have a word."""
+        pieces = self.subwords(documents)
+        offsets = np.cumsum([0, *(len(p.ids) for p in pieces)])
+
+        def joined(starts: list[np.ndarray]) -> np.ndarray:
+            return np.concatenate([*(s[:-1] + o for s, o in zip(starts, offsets)), offsets[-1:]])
+
+        word_pieces = joined([p.word_starts for p in pieces])
+        segment_pieces = joined([p.segment_starts for p in pieces])
+        hidden, pooled = self._run(np.concatenate([p.ids for p in pieces]), segment_pieces)
+        words = [
+            self.projection(self._pool(hidden, word_pieces[start : start + WORDS_AT_ONCE + 1]))
+            for start in range(0, len(word_pieces) - 1, WORDS_AT_ONCE)
+        ]
+        document_words = np.cumsum([0, *(len(document.words) for document in documents)])
+        return Encoded(torch.cat(words), hidden, pooled, word_pieces, segment_pieces, document_words)
+
+    def _pool(self, hidden: torch.Tensor, starts: np.ndarray) -> torch.Tensor:
+        bounds = torch.as_tensor(starts, device=hidden.device)
+        if self.word_pooling == "ends":
+            return F.embedding(torch.stack([bounds[:-1], bounds[1:] - 1], 1), hidden).flatten(1)
+        members = torch.arange(starts[0], starts[-1], device=hidden.device)
+        return F.embedding_bag(members, hidden, bounds[:-1] - starts[0], mode="mean")
+
+    def _run(self, ids: np.ndarray, starts: np.ndarray) -> tuple[torch.Tensor, torch.Tensor | None]:
+        model, vocabulary = self.transformer.model, self.transformer.vocabulary
+        device, before = model.device, len(vocabulary.before)
+        segments = [
+            [*vocabulary.before, *ids[start:end].tolist(), *vocabulary.after]
+            for start, end in pairwise(starts)
+        ]
+        lengths = np.array([len(segment) for segment in segments])
+        hidden = torch.empty(len(ids), self.hidden_size, device=device)
+        pooled = hidden.new_empty(len(segments), self.hidden_size) if self.pooler else None
+        budget = PIECES_AT_ONCE["cpu" if device.type == "cpu" else "accelerator"]
+        for group in _by_length(lengths, budget):
+            # Shape: (segments, longest)
+            mask = np.arange(lengths[group[0]]) < lengths[group, None]
+            padded = np.full(mask.shape, model.config.pad_token_id or 0)
+            padded[mask] = np.concatenate([segments[n] for n in group])
+            output = model(
+                input_ids=torch.as_tensor(padded, device=device),
+                attention_mask=None if mask.all() else torch.as_tensor(mask, device=device),
+            )
+            rows, columns = np.nonzero(np.arange(mask.shape[1]) < np.diff(starts)[group, None])
+            real = torch.as_tensor(rows * mask.shape[1] + before + columns, device=device)
+            places = torch.as_tensor(starts[group[rows]] + columns, device=device)
+            states = output.last_hidden_state.flatten(0, 1).index_select(0, real)
+            hidden.index_copy_(0, places, states.float())
+            if pooled is not None:
+                pooled[torch.as_tensor(group, device=device)] = output.pooler_output.float()
+        return hidden, pooled
+
+
+def _by_length(lengths: np.ndarray, budget: int) -> Iterator[np.ndarray]:
+    """Groups of segments, each longest first, with little padding."""
+    order = np.argsort(-lengths, kind="stable")
+    while len(order):
+        group = order[: max(1, budget // lengths[order[0]])]
+        padding = np.cumsum(lengths[group[0]] - lengths[group])
+        group = group[padding <= max(MOST_PADDING, budget // 32)]
+        yield group
+        order = order[len(group) :]

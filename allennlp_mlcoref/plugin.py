@@ -1,0 +1,17 @@
+"""Importing this registers every component. Name it in a `.allennlp_plugins` file."""
+
+from allennlp_mlcoref.data import loader, readers
+from allennlp_mlcoref.models import mlcoref
+from allennlp_mlcoref.predictors.predictor import CorefPredictor
+from allennlp_mlcoref.training import checkpointer, evaluator, learning_rate, trainer
+
+__all__ = [
+    "CorefPredictor",
+    "checkpointer",
+    "evaluator",
+    "learning_rate",
+    "loader",
+    "mlcoref",
+    "readers",
+    "trainer",
+]

@@ -1,0 +1,1 @@
+"""Text for people and for other models. No torch, no AllenNLP."""
