@@ -20,6 +20,7 @@ NO_WORDS = (
 _MARK = re.compile(r"#\s*(begin|end) document\s*(.*)")
 _NAME = re.compile(r"\((.*)\)\s*;?\s*(?:part\s+(\d+))?")
 _BRACKET = re.compile(r"(\(?)([^()|\s*]+)(\)?)")
+_BRACKETED = re.compile(r"\(\d|\d\)")
 _NO_MENTION = ("-", "_", "")
 _SPEAKER = 9
 
@@ -98,9 +99,9 @@ def _document(
         for index, row in enumerate(rows):
             if len(row) < width:
                 # LitBank's empty last column, whether or not an editor has trimmed it.
-                if len(row) == width - 1 and (row[-1] == "_" or "\t" in lines[index][-1:]):
-                    if ")" not in row[-1] and "(" not in row[-1]:
-                        continue
+                emptied = row[-1] == "_" or lines[index].count("\t") >= width - 1
+                if len(row) == width - 1 and emptied and not _BRACKETED.search(row[-1]):
+                    continue
                 if len(row) == width - 1 and column == 1 and width > 3:  # SemEval 2010
                     losses["lines without a coreference value, read as no mention"] += 1
                     continue

@@ -64,7 +64,9 @@ def tree_parents(lines: list[str]) -> list[int | None]:
     for row in (line.split("\t") for line in lines):
         if row[0].isdecimal():
             zero = len(parents) - int(row[0])
-            parents.append(-1 if row[6] == "0" else zero + int(row[6]) if row[6].isdecimal() else None)
+            parents.append(
+                -1 if row[6] == "0" else zero + int(row[6]) if row[6].isdecimal() else None
+            )
     return parents
 
 

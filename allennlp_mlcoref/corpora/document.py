@@ -44,8 +44,6 @@ class Document:
     conllu: list[str] | None = field(default=None, repr=False, compare=False)
     """The lines of a CoNLL-U source, whose other columns a writer keeps."""
     translation: "Document | None" = None
-    sentence_aligned: bool = True
-    """Whether sentence n of `translation` translates sentence n."""
 
     @cached_property
     def words(self) -> list[str]:

@@ -9,11 +9,11 @@ from os import PathLike
 from os.path import commonpath
 from pathlib import Path
 
-from allennlp_mlcoref.corpora import conll, conllu, conllu_writer, jsonl, mmax
+from allennlp_mlcoref.corpora import conll, conllu, conllu_writer, jsonl, mmax, raw_text
 from allennlp_mlcoref.corpora.document import Document, Losses
 from allennlp_mlcoref.corpora.splits import canonical, split_names
 from allennlp_mlcoref.errors import InputError
-from allennlp_mlcoref.files import replacing
+from allennlp_mlcoref.files import read_lines, replacing
 
 ENDINGS = {
     "conll": ("conll", ".coref_ne", ".key", ".response"),
@@ -38,17 +38,19 @@ def separate_split(source: str | PathLike[str]) -> tuple[Path, str | None]:
 
 def corpus_files(path: Path, format: str | None = None) -> list[tuple[Path, str]]:
     """The files of a file, folder or glob, each with its format. `format` settles doubts."""
-    if format not in (None, *ENDINGS):
+    if format not in (None, "text", *ENDINGS):
         raise InputError(f"unknown format {format!r}; choose from {', '.join(ENDINGS)}")
     matches = [path] if path.exists() else sorted(map(Path, glob.glob(str(path), recursive=True)))
     if not matches:
         raise InputError.at(path, None, "no such file or folder")
     found: dict[Path, str | None] = {}
+    # Corpora come with notes and lists in .txt files, so text is read only when asked for.
+    by_suffix = {".txt": "text"} if format == "text" else {}
     for match in matches:
         if match.is_dir():
             for name in sorted(glob.glob("**", root_dir=match, recursive=True)):
                 if (match / name).is_file():
-                    found[match / name] = format_of(Path(name))
+                    found[match / name] = format_of(Path(name)) or by_suffix.get(Path(name).suffix)
         elif match.name.endswith((".mmax", "_words.xml")):
             found[mmax.level_file(match)] = "mmax"
         else:
@@ -94,6 +96,10 @@ def read_corpus(
             # A split can leave out broken files, of which COREA has two.
             skipped = wanted is not None and not wanted & _names(file, mmax.name_of(file))
             return iter(()) if skipped else mmax.read(file, losses, links)
+        if kind == "text":
+            text = "\n".join(read_lines(file))
+            own = language or raw_text.identify_language(text)
+            return iter([raw_text.from_text(file.stem, text, own)])
         if kind == "jsonl":
             return jsonl.read(file, losses, language)
         return (conll if kind == "conll" else conllu).read(file, losses)
@@ -122,7 +128,9 @@ def _uniquely_named(found: list[tuple[Path, Document]]) -> list[Document]:
     documents = [document for _, document in found]
     root = Path(commonpath([file.absolute().parent for file, _ in found]))
     places = [file.absolute().relative_to(root) for file, _ in found]
-    folders = [Path(*(part for part in place.parent.parts if part != "Markables")) for place in places]
+    folders = [
+        Path(*(part for part in place.parent.parts if part != "Markables")) for place in places
+    ]
     for prefixes in (folders, places):
         if len({document.key for document in documents}) < len(documents):
             documents = [
@@ -141,7 +149,9 @@ def write_corpus(documents: Iterable[Document], path: Path, format: str | None =
     format = format or format_of(path)
     if format not in WRITERS:
         raise InputError.at(path, None, "the name must end in .conll, .conllu or .jsonl")
-    losses = Losses()
+    losses, documents = Losses(), list(documents)
+    if format != "jsonl":
+        losses["translations left out"] += sum(bool(d.translation) for d in documents)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(line + "\n" for line in WRITERS[format](documents, losses))
     losses.log(path)

@@ -145,14 +145,22 @@ def _with_annotation(document: Document, record: Record) -> Document:
         if clusters is None and record.get("entities"):
             raise InputError("`entities` needs the raw `text` that its offsets point into")
     elif (entities := _entities(record, document.text)) is not None:
-        marked = [sorted(raw_text.word_span(document.offsets, *m) for m in e) for e in entities if e]
+        marked = [
+            sorted(raw_text.word_span(document.offsets, *m) for m in e) for e in entities if e
+        ]
         if clusters is not None and sorted(clusters) != sorted(marked):
             raise InputError("`clusters` and `entities` disagree; remove the one that is outdated")
         clusters = marked
     heads = field(record, "heads", int, 2) or []
     if any(len(head) != 3 or not head[0] <= head[2] <= head[1] for head in heads):
         raise InputError("each of `heads` must be [first word, last word, head word]")
-    return replace(document, clusters=clusters, heads={(s, e): head for s, e, head in heads})
+    translation = field(record, "translation", dict)
+    return replace(
+        document,
+        clusters=clusters,
+        heads={(start, end): head for start, end, head in heads},
+        translation=text_of(translation, document.key) if translation else None,
+    )
 
 
 def record_of(document: Document) -> Record:
@@ -169,6 +177,7 @@ def record_of(document: Document) -> Record:
         and [[s or "-" for s in speakers[start:end]] for start, end in zip(starts, starts[1:])],
         "clusters": document.clusters,
         "heads": [[*span, head] for span, head in document.heads.items()] or None,
+        "translation": document.translation and record_of(document.translation),
     }
     return {name: value for name, value in record.items() if value is not None}
 

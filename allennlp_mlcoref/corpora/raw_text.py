@@ -78,15 +78,15 @@ def _sentence_starts(text: str, offsets: list[tuple[int, int]]) -> Iterator[int]
         ended = False
 
 
-def from_text(
-    name: str, text: str, language: str, boundaries: Collection[int] = ()
-) -> Document:
+def from_text(name: str, text: str, language: str, boundaries: Collection[int] = ()) -> Document:
     """Words and sentences of `text`. No word runs over one of the `boundaries`."""
     cuts = sorted(set(boundaries))
     offsets = [
         piece
         for start, end in word_offsets(text, language)
-        for piece in pairwise([start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end])
+        for piece in pairwise(
+            [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
+        )
     ]
     words = [text[start:end] for start, end in offsets]
     starts = [0, *_sentence_starts(text, offsets), len(words)] if words else []

@@ -50,7 +50,9 @@ def _csv_names(path: Path, lines: list[str], part: str) -> list[str]:
     delimiter = max(",;\t", key="".join(lines).count)
     rows = [
         (number, [cell.strip() for cell in row if cell.strip()])
-        for number, row in enumerate(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1)
+        for number, row in enumerate(
+            csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+        )
         if "".join(row).strip()
     ]
     names = []

@@ -17,11 +17,13 @@ LANGUAGE_SCHEMES = "language_scheme_labels"
 class DocumentField(MetadataField):
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         document: Document = self.metadata
-        labels = {LANGUAGES: document.language, GENRES: document.genre}
+        labels = [(LANGUAGES, document.language), (GENRES, document.genre)]
+        if document.translation:
+            labels.append((LANGUAGES, document.translation.language))
         if document.scheme and document.clusters is not None:
-            labels[SCHEMES] = document.scheme
-            labels[LANGUAGE_SCHEMES] = f"{document.language} {document.scheme}"
-        for namespace, label in labels.items():
+            labels.append((SCHEMES, document.scheme))
+            labels.append((LANGUAGE_SCHEMES, f"{document.language} {document.scheme}"))
+        for namespace, label in labels:
             if label:
                 counter[namespace][label] += len(document.words)
 

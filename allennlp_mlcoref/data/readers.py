@@ -3,14 +3,17 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any, Optional, Union
 
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
 
 from allennlp_mlcoref.corpora.cropping import into_parts
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.corpora.formats import read_corpus
 from allennlp_mlcoref.corpora.mmax import DEFAULT_LINKS
+from allennlp_mlcoref.corpora.parallel import check_alignment, with_translations
 from allennlp_mlcoref.corpora.raw_text import identify_language
 from allennlp_mlcoref.data.fields import instance_of
 
@@ -21,11 +24,30 @@ STRAY_SINGLETONS = 0.02
 WORDS_TO_IDENTIFY = 100
 
 
+def _with_languages(documents: list[Document], language: Optional[str]) -> Iterator[Document]:
+    """Identifies what is not given. A short document takes the language of its corpus."""
+
+    @cache
+    def overall() -> str:
+        return identify_language(" ".join(w for d in documents[:50] for w in d.words[:50]))
+
+    def own(document: Document) -> str:
+        return identify_language(" ".join(document.words[:400]))
+
+    for document in documents:
+        found = document.language or language
+        found = found or (own(document) if len(document.words) >= WORDS_TO_IDENTIFY else overall())
+        if (other := document.translation) and not other.language:
+            other = replace(other, language=found if other.words == document.words else own(other))
+        yield replace(document, language=found, translation=other)
+
+
 @DatasetReader.register("mlcoref")
 class CorpusReader(DatasetReader):
     """Reads a file, folder or glob. The options are in docs/configuration.md."""
 
     format: Optional[str] = None
+    sentence_aligned = True
 
     def __init__(
         self,
@@ -39,11 +61,15 @@ class CorpusReader(DatasetReader):
         part_words: Optional[int] = None,
         max_instances: Optional[int] = None,
     ) -> None:
+        if part_words is not None and part_words < 1:
+            raise ConfigurationError("part_words must be at least 1.")
         # The loader shards, after mixing.
         super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True)
         self.language, self.scheme, self.genre = language, scheme, genre
         self.split, self.singletons, self.part_words = split, singletons, part_words
-        self.links = DEFAULT_LINKS if links is None else [links] if isinstance(links, str) else links
+        self.links = (
+            DEFAULT_LINKS if links is None else [links] if isinstance(links, str) else links
+        )
         self.limit = max_instances
 
     def read_files(self, path: str) -> list[Document]:
@@ -58,17 +84,13 @@ class CorpusReader(DatasetReader):
             sizes = [len(set(c)) for document in documents for c in document.clusters or ()]
             singletons = sizes.count(1) >= STRAY_SINGLETONS * len(sizes)
             logger.info("%s %s singletons", path, "marks" if singletons else "does not mark")
-        sample = [word for document in documents[:50] for word in document.words[:50]]
         result = []
-        for document in documents[: self.limit]:
-            language = document.language or self.language
-            if language is None:
-                words = document.words if len(document.words) >= WORDS_TO_IDENTIFY else sample
-                language = identify_language(" ".join(words[:400]))
+        for document in _with_languages(documents[: self.limit], self.language):
+            if self.sentence_aligned:
+                check_alignment(document, path)
             document = replace(
                 document.without_singletons() if self.singletons is False else document,
                 singletons=singletons,
-                language=language,
                 scheme=self.scheme or document.scheme,
                 genre=self.genre or document.genre,
             )
@@ -100,3 +122,32 @@ class MmaxReader(CorpusReader):
 @DatasetReader.register("mlcoref_jsonl")
 class JsonlReader(CorpusReader):
     format = "jsonl"
+
+
+@DatasetReader.register("mlcoref_text")
+class TextReader(CorpusReader):
+    """Plain text, a document a file. It has no labels, so it feeds only the domain loss."""
+
+    format = "text"
+
+
+@DatasetReader.register("mlcoref_parallel")
+class ParallelReader(CorpusReader):
+    """A labelled corpus with an unlabelled translation. The options are in docs/parallel.md."""
+
+    def __init__(
+        self,
+        *,
+        target: Optional[str] = None,
+        target_language: Optional[str] = None,
+        aligned: str = "sentences",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        if aligned not in ("sentences", "documents"):
+            raise ConfigurationError(f"aligned is 'sentences' or 'documents', not {aligned!r}.")
+        self.target, self.target_language = target, target_language
+        self.sentence_aligned = aligned == "sentences"
+
+    def read_files(self, path: str) -> list[Document]:
+        return with_translations(super().read_files(path), path, self.target, self.target_language)

@@ -34,7 +34,9 @@ class Cuttable(NamedTuple):
         """The number of windows, which is the same in every epoch."""
         if not self.cover or self.sizes[-1] <= self.limit:
             return 1
-        wanted = max(len(pack(self.sizes, self.limit)) - 1, ceil(self.sizes[-1] / self.limit / FILL))
+        wanted = max(
+            len(pack(self.sizes, self.limit)) - 1, ceil(self.sizes[-1] / self.limit / FILL)
+        )
         return min(wanted, len(self.sizes) - 1)
 
     def _reach(self, place: int) -> int:

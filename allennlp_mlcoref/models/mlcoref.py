@@ -18,11 +18,14 @@ from allennlp_models.coref import CoreferenceResolver
 from torch import nn
 
 from allennlp_mlcoref.corpora.document import Document
-from allennlp_mlcoref.data.fields import GENRES, LANGUAGE_SCHEMES, SCHEMES, label_ids
+from allennlp_mlcoref.data.fields import GENRES, LANGUAGE_SCHEMES, LANGUAGES, SCHEMES, label_ids
 from allennlp_mlcoref.models import weights
+from allennlp_mlcoref.models.auxiliary import auxiliary_losses
 from allennlp_mlcoref.models.metrics import Metrics
 from allennlp_mlcoref.modules import precision as precisions
+from allennlp_mlcoref.modules.cross_lingual import CrossLingualScorer
 from allennlp_mlcoref.modules.decoding import Decoded, decode
+from allennlp_mlcoref.modules.domain_head import DomainHead
 from allennlp_mlcoref.modules.encoder import Encoded, Encoder
 from allennlp_mlcoref.modules.feedforward import zero_embedding
 from allennlp_mlcoref.modules.linker import Linker, Links
@@ -30,6 +33,7 @@ from allennlp_mlcoref.modules.mention_scorer import MentionScorer
 from allennlp_mlcoref.modules.mentions import Mentions, traits_of
 from allennlp_mlcoref.modules.pair_scorer import PairScorer
 from allennlp_mlcoref.modules.pruning import Pruner, all_spans, gold_labels
+from allennlp_mlcoref.modules.schedule import Progress
 
 VECTORS_AT_ONCE = 4096
 
@@ -70,6 +74,9 @@ class MultilingualResolver(CoreferenceResolver):
         default_scheme: Optional[str] = None,
         lexical_dropout: float = 0.2,
         metadata_dropout: float = 0.0,
+        singletons: bool = True,
+        domain_head: Optional[Lazy[DomainHead]] = None,
+        cross_lingual: Optional[Lazy[CrossLingualScorer]] = None,
         precision: str = "auto",
         start_from: Optional[str] = None,
         initializer: Optional[InitializerApplicator] = None,
@@ -78,7 +85,10 @@ class MultilingualResolver(CoreferenceResolver):
     ) -> None:
         # Stock's constructor builds the concatenating layers that this class does without.
         Model.__init__(self, vocab, regularizer)
-        if min(max_span_width, max_antecedents, inference_order, 1 if window is None else window) < 1:
+        if (
+            min(max_span_width, max_antecedents, inference_order, 1 if window is None else window)
+            < 1
+        ):
             raise ConfigurationError(
                 "max_span_width, max_antecedents, inference_order and window must be at least 1."
             )
@@ -88,10 +98,13 @@ class MultilingualResolver(CoreferenceResolver):
             raise ConfigurationError(f"default_scheme must be one of {list(self.scheme_ids)}.")
         source = weights.TrainedSource(start_from) if start_from else None
         self.encoder = encoder.construct(
-            blueprint=weights.blueprint_in(source.state if source else saved_state, "encoder")
+            blueprint=weights.blueprint_in(source.state if source else saved_state, "encoder"),
+            pooler=_option(domain_head, "inputs") == "pooled",
         )
         word_size = self.encoder.word_size
-        self.schemes = zero_embedding(len(self.scheme_ids) + 1, word_size) if scheme_embedding else None
+        self.schemes = (
+            zero_embedding(len(self.scheme_ids) + 1, word_size) if scheme_embedding else None
+        )
         self.lexical_dropout = nn.Dropout(lexical_dropout)
         self.mention_scorer = mention_scorer.construct(
             word_size=word_size, feature_size=feature_size, max_span_width=max_span_width
@@ -109,6 +122,18 @@ class MultilingualResolver(CoreferenceResolver):
             window=window,
             memory=memory,
         )
+        self.domain_head = domain_head and domain_head.construct(
+            input_size=self.encoder.hidden_size, languages=sorted(label_ids(vocab, LANGUAGES))
+        )
+        self.cross_lingual = cross_lingual and cross_lingual.construct(
+            word_size=word_size,
+            mention_hidden_size=self.mention_scorer.hidden_size,
+            pair_hidden_size=self.linker.scorer.hidden_size,
+            target_blueprint=_option(cross_lingual, "encoder")
+            and weights.blueprint_in(saved_state, "cross_lingual.encoder"),
+        )
+        self.progress = Progress()
+        self.predicts_singletons = singletons and bool(mention_loss)
         self.pruner = pruning or Pruner()
         self.max_span_width, self.mention_loss = max_span_width, mention_loss
         self.default_scheme, self.metadata_dropout = default_scheme, metadata_dropout
@@ -127,20 +152,30 @@ class MultilingualResolver(CoreferenceResolver):
         """Gives a loss if any document is labelled, and outside training, the predictions."""
         if self.training:
             documents = [self._with_metadata_dropped(document) for document in documents]
-        loss = self._zero_loss(documents)
+        labelled = any(document.clusters is not None for document in documents)
+        output: dict[str, Any] = {}
+        loss = self._zero_loss()
         decoded = [Decoded([], {}) for _ in documents]
         candidates: list[Any] = [()] * len(documents)
-        labelled = any(document.clusters is not None for document in documents)
         if any(document.words for document in documents):
             with precisions.computing_in(self.precision, self.device):
-                encoded = self.encoder(documents)
-                found = self.find_mentions(documents, encoded)
-                links = self.linker(found.mentions) if len(found.labels) else None
-            if labelled:
-                loss = loss + self._coref_loss(documents, found, links)
-            if links and not self.training:
-                decoded, candidates = self._decode(documents, encoded, found, links)
-        output: dict[str, Any] = {"loss": loss} if labelled or self.training or not documents else {}
+                encoded, mentions = self.encoder(documents), None
+                # In training, text without labels feeds only the domain loss.
+                if labelled or not self.training:
+                    found = self.find_mentions(documents, encoded)
+                    mentions = found.mentions
+                    links = self.linker(mentions) if len(mentions.spans) else None
+                    if labelled:
+                        output["coref_loss"] = self._coref_loss(documents, found, links)
+                    if links and not self.training:
+                        decoded, candidates = self._decode(documents, encoded, found, links)
+                if labelled or self.training:
+                    extra, logged = auxiliary_losses(self, (documents, encoded), mentions)
+                    loss, output = loss + extra + output.get("coref_loss", 0), output | logged
+        if labelled:
+            self.metrics.add_ratio("coref_loss", output.get("coref_loss", loss).item())
+        if labelled or self.training or not documents:
+            output["loss"] = loss
         if self.training:
             return output
         for document, result, spans in zip(documents, decoded, candidates):
@@ -167,7 +202,9 @@ class MultilingualResolver(CoreferenceResolver):
         spans = all_spans(documents, self.max_span_width)
         labels = gold_labels(spans, documents)
         supervised = np.array([document.clusters is not None for document in documents])
-        supervised = np.repeat(supervised, np.diff(spans[:, 0].searchsorted(encoded.document_words)))
+        supervised = np.repeat(
+            supervised, np.diff(spans[:, 0].searchsorted(encoded.document_words))
+        )
         # Without a mention loss only the survivors get a gradient, so only they need a graph.
         dense = bool(self.mention_loss and supervised.any()) or not torch.is_grad_enabled()
         with torch.set_grad_enabled(dense and torch.is_grad_enabled()):
@@ -175,7 +212,9 @@ class MultilingualResolver(CoreferenceResolver):
         mention_loss = logits.new_zeros(())
         if self.mention_loss and supervised.any():
             target, weight = torch.as_tensor(np.stack([labels >= 0, supervised])).to(logits)
-            mention_loss = F.binary_cross_entropy_with_logits(logits, target, weight, reduction="sum")
+            mention_loss = F.binary_cross_entropy_with_logits(
+                logits, target, weight, reduction="sum"
+            )
         kept = self.pruner(
             spans,
             logits.detach().cpu().numpy(),
@@ -214,7 +253,7 @@ class MultilingualResolver(CoreferenceResolver):
             genre=document.genre if genre else None,
         )
 
-    def _zero_loss(self, documents: list[Document]) -> torch.Tensor:
+    def _zero_loss(self) -> torch.Tensor:
         """Has a gradient even if the batch gives none. DDP wants one for every parameter."""
         trained = [p for p in self.parameters() if p.requires_grad] if self.training else []
         touched = trained if is_distributed() else trained[-1:]
@@ -227,7 +266,6 @@ class MultilingualResolver(CoreferenceResolver):
             rows = np.flatnonzero(labelled[found.mentions.traits["document"]])
             labels, rows_ = (torch.as_tensor(a, device=self.device) for a in (found.labels, rows))
             loss = loss + links.losses(labels)[rows_].sum()
-        self.metrics.add_ratio("coref_loss", loss.item())
         return loss
 
     def _decode(
@@ -248,7 +286,7 @@ class MultilingualResolver(CoreferenceResolver):
                     antecedents[start:end] - start,
                     probabilities[start:end],
                     is_mention[start:end] if self.mention_loss else None,
-                    document.singletons,
+                    document.singletons and self.predicts_singletons,
                 )
             )
         return decoded, candidates
@@ -282,3 +320,8 @@ class MultilingualResolver(CoreferenceResolver):
         model = Model.from_params(options, vocab=vocab, saved_state=state)
         weights.load_state(model, state)
         return model.to("cpu" if cuda_device < 0 else f"cuda:{cuda_device}")
+
+
+def _option(module: Optional[Lazy[Any]], name: str) -> Any:
+    """One option of a module that is not built yet."""
+    return module and module._params.get(name, None)

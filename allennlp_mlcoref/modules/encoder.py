@@ -103,7 +103,9 @@ class Encoder(nn.Module, FromParams):
             for start in range(0, len(word_pieces) - 1, WORDS_AT_ONCE)
         ]
         document_words = np.cumsum([0, *(len(document.words) for document in documents)])
-        return Encoded(torch.cat(words), hidden, pooled, word_pieces, segment_pieces, document_words)
+        return Encoded(
+            torch.cat(words), hidden, pooled, word_pieces, segment_pieces, document_words
+        )
 
     def _pool(self, hidden: torch.Tensor, starts: np.ndarray) -> torch.Tensor:
         bounds = torch.as_tensor(starts, device=hidden.device)

@@ -142,7 +142,9 @@ class Linker(nn.Module):
         return Memory(mentions.traits["text"][own], mentions.traits["last_word"][own], self.memory)
 
     def _score(self, block: _Block, vectors: torch.Tensor, projected: torch.Tensor) -> Links:
-        fine = self.scorer.fine(vectors[block.rows], vectors, projected, block.chosen, block.features)
+        fine = self.scorer.fine(
+            vectors[block.rows], vectors, projected, block.chosen, block.features
+        )
         return Links(block.chosen, F.pad(block.coarse + fine, (1, 0)))
 
     def _refine(self, vectors: torch.Tensor, block: _Block, links: Links) -> torch.Tensor:

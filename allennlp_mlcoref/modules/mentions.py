@@ -36,11 +36,13 @@ def traits_of(
     sentence_ends = np.cumsum([len(s) for document in documents for s in document.sentences])
     texts = [tuple(words[start : end + 1]) for start, end in spans.tolist()]
     document = encoded.document_words.searchsorted(starts, "right") - 1
+    piece = encoded.word_pieces[starts]
     return {
         "index": np.arange(len(spans)),
         "document": document,
         "sentence": sentence_ends.searchsorted(starts, "right"),
-        "segment": encoded.segment_pieces.searchsorted(encoded.word_pieces[starts], "right"),
+        "segment": encoded.segment_pieces.searchsorted(piece, "right"),
+        "piece": piece - encoded.word_pieces[encoded.document_words[document]],
         "speaker": _numbered(speakers[start] for start in starts.tolist()),
         "genre": np.array(genres)[document],
         "text": _numbered(texts),

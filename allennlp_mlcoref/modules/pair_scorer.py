@@ -81,7 +81,8 @@ class PairScorer(nn.Module, FromParams):
                     return distance("sentence", SENTENCE_DISTANCES)
                 case "segment_distance":
                     return torch.sub(*trait("segment")).clamp(
-                        0, self.features[name].num_embeddings - 1  # type: ignore[operator]
+                        0,
+                        self.features[name].num_embeddings - 1,  # type: ignore[operator]
                     )
                 case "speaker":  # unknown, different or the same
                     later, earlier = trait(name)

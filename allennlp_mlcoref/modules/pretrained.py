@@ -84,7 +84,9 @@ class PretrainedTransformer(nn.Module):
                 raise ConfigurationError(f"layers must be 1 to {config.num_hidden_layers}.")
             config.num_hidden_layers = layers
         if dropout is not None:
-            config.update({k: dropout for k in config.to_dict() if re.search("dropout(_prob)?$", k)})
+            config.update(
+                {k: dropout for k in config.to_dict() if re.search("dropout(_prob)?$", k)}
+            )
         self.model = self._build(config, download)
         if pooler and getattr(self.model, "pooler", None) is None:
             raise ConfigurationError(f"{name} has no pooler; give the domain head tokens.")
@@ -100,7 +102,11 @@ class PretrainedTransformer(nn.Module):
         from transformers import AutoModel
         from transformers.initialization import no_init_weights
 
-        options = {"dtype": torch.float32, "attn_implementation": "sdpa", "trust_remote_code": False}
+        options = {
+            "dtype": torch.float32,
+            "attn_implementation": "sdpa",
+            "trust_remote_code": False,
+        }
         if not download:
             with no_init_weights():
                 return AutoModel.from_config(config, **options)
@@ -144,7 +150,9 @@ class PretrainedTransformer(nn.Module):
 
     def _saved_names(self) -> dict[str, str]:
         """peft renames the layers it wraps; saved states keep the names of transformers."""
-        return {f"model.{n}": f"model.{n.replace('.base_layer', '')}" for n in self.model.state_dict()}
+        return {
+            f"model.{n}": f"model.{n.replace('.base_layer', '')}" for n in self.model.state_dict()
+        }
 
     def _frozen(self) -> set[str]:
         names = self._saved_names()

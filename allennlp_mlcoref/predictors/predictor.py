@@ -65,8 +65,8 @@ class CorefPredictor(Predictor):
             " ".join(document.words[:400]), self._languages
         )
         singletons = bool(jsonl.field(request, "singletons", bool))
-        if singletons and not self._model.mention_loss:
-            raise InputError("`singletons` needs a model that was trained with a mention loss")
+        if singletons and not self._model.predicts_singletons:
+            raise InputError("`singletons` needs a model with a mention loss and `singletons` on")
         return replace(document, language=language, singletons=singletons)
 
     def _predict(self, documents: list[Document]) -> list[Record]:

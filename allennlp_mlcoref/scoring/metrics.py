@@ -88,7 +88,10 @@ def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 
 def score_arrays(counts: np.ndarray) -> dict[str, np.ndarray]:
     """Recall, precision and F1, on the first axis, for counts of shape (..., *SHAPE)."""
-    recall, precision = _ratio(counts[..., 0], counts[..., 1]), _ratio(counts[..., 2], counts[..., 3])
+    recall, precision = (
+        _ratio(counts[..., 0], counts[..., 1]),
+        _ratio(counts[..., 2], counts[..., 3]),
+    )
     table = np.stack([recall, precision, _ratio(2 * recall * precision, recall + precision)])
     # BLANC averages over the kinds of link that the key has.
     present = counts[..., -2:, 1] > 0

@@ -17,7 +17,9 @@ PRONOUNS = frozenset(
 def name_of(mentions: list[str]) -> str:
     """The most used proper name, at its fullest; else the first description; else a pronoun."""
     full = [mention for mention in mentions if mention.lower() not in PRONOUNS]
-    proper = [m for m in full if len(m.split()) <= 5 and m[:1].isupper() and m.split()[-1][0].isupper()]
+    proper = [
+        m for m in full if len(m.split()) <= 5 and m[:1].isupper() and m.split()[-1][0].isupper()
+    ]
     if not proper:
         return (full or mentions)[0]
     commonest = Counter(proper).most_common(1)[0][0]

@@ -31,4 +31,6 @@ class LinearSchedule(LearningRateScheduler):
         for group, rate in zip(self.optimizer.param_groups, self.base_values):
             rising = round(group.get("warmup", self.warmup) * self.total_steps)
             falling = (self.total_steps + 1 - batch_num_total) / max(1, self.total_steps - rising)
-            group["lr"] = rate * (batch_num_total / rising if batch_num_total <= rising else falling)
+            group["lr"] = rate * (
+                batch_num_total / rising if batch_num_total <= rising else falling
+            )

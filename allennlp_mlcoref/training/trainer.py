@@ -15,8 +15,10 @@ from allennlp.training import GradientDescentTrainer, Trainer
 from allennlp_mlcoref.data.loader import CorefLoader
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.models.mlcoref import MultilingualResolver
+from allennlp_mlcoref.modules.schedule import Progress
 from allennlp_mlcoref.training.checkpointer import save
 from allennlp_mlcoref.training.coverage import log_unusable
+from allennlp_mlcoref.training.step_log import StepLog
 
 
 @Trainer.register("mlcoref", constructor="from_partial_objects")
@@ -36,6 +38,18 @@ class CorefTrainer(GradientDescentTrainer):
         for loader in (self.data_loader, self._validation_data_loader):
             if self._ours and isinstance(loader, CorefLoader):
                 log_unusable(loader.corpora, self.model.max_span_width)
+        if self._ours:
+            self._callbacks.append(StepLog(self._serialization_dir))
+        if self._ours and isinstance(self.data_loader, CorefLoader):
+            self._check_data(self.data_loader)
+
+    def _check_data(self, loader: CorefLoader) -> None:
+        """Refuses runs in which a loss or a corpus would have no effect."""
+        if self.model.cross_lingual and not any(d.translation for d in loader.documents):
+            raise InputError("`cross_lingual` needs translations; use the mlcoref_parallel reader")
+        unlabelled = next((d for d in loader.documents if d.clusters is None), None)
+        if unlabelled and not self.model.domain_head:
+            raise InputError(f"{unlabelled.key!r} has no `clusters`, and there is no domain head")
 
     def batch_outputs(self, batch: dict[str, Any], for_training: bool) -> dict[str, Any]:
         if not self._ours:
@@ -46,7 +60,7 @@ class CorefTrainer(GradientDescentTrainer):
             torch.manual_seed(Random(repr((self._seed, self._rank, step))).getrandbits(63))
             self._seeded_step = step
             per_epoch = ceil(len(self.data_loader) / self._num_gradient_accumulation_steps)
-            self.model.progress = step, per_epoch * self._num_epochs
+            self.model.progress = Progress(step, per_epoch * self._num_epochs)
         outputs = super().batch_outputs(batch, for_training)
         if for_training and not outputs["loss"].isfinite():
             names = ", ".join(document.key for document in batch["documents"])

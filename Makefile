@@ -1,0 +1,44 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+PLUGIN := --include-package allennlp_mlcoref
+
+TABLES := $(addprefix thesis-table-,1 2 3 4 5 6 7 8 9 10 11) thesis-warm-up thesis-figures \
+	paper-table-1 paper-copy paper-spanbert
+
+.PHONY: install test lint demo $(TABLES)
+
+install: $(INSTALLED)
+
+# pip's default torch has CUDA. A torch that is in the environment already is kept.
+$(INSTALLED): setup.cfg constraints.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --constraint constraints.txt --no-warn-conflicts --editable '.[dev]'
+	$(BIN)/pip install --no-deps allennlp==2.10.1 allennlp-models==2.10.1
+	touch $@
+
+test: install
+	$(BIN)/python -m pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+demo: export ALLENNLP_LOG_LEVEL = WARNING
+demo: install
+	mkdir -p runs
+	$(BIN)/allennlp train fixtures/configs/joint.jsonnet -s runs/demo --force $(PLUGIN) \
+		> runs/demo.log 2>&1 || { cat runs/demo.log; exit 1; }
+	@echo 'A tiny model, scored on the few documents it has just learned:'
+	$(BIN)/allennlp evaluate runs/demo/model.tar.gz fixtures/ontonotes $(PLUGIN)
+	$(BIN)/allennlp predict runs/demo/model.tar.gz fixtures/requests.jsonl \
+		--output-file runs/demo/predictions.jsonl --silent $(PLUGIN)
+	@$(BIN)/python fixtures/show.py runs/demo/predictions.jsonl
+
+# Switches: STAND_INS=1 GPU=0 ROWS="xlmr_en bert_en" SEEDS="1 2" TRANSLATOR=MODEL OVERLAY=FILE RUNS=DIR
+$(TABLES): install
+	@$(BIN)/mlcoref table $@ $(if $(filter-out 0,$(STAND_INS)),--stand-ins) $(if $(GPU),--gpu=$(GPU)) \
+		$(if $(ROWS),--rows $(ROWS)) $(if $(SEEDS),--seeds $(SEEDS)) $(if $(RUNS),--runs $(RUNS)) \
+		$(if $(TRANSLATOR),--translator $(TRANSLATOR)) $(if $(OVERLAY),--overlay $(OVERLAY))

@@ -1,0 +1,5 @@
+import sys
+
+from allennlp_mlcoref.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,2 @@
+// Table 1: the baseline.
+(import '../lib/paper.libsonnet')

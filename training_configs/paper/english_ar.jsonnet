@@ -1,0 +1,4 @@
+// Table 1: English with Arabic.
+(import 'english.jsonnet') + (import '../lib/parallel.libsonnet') + {
+  target:: 'ar',
+}

@@ -1,0 +1,4 @@
+// Table 1: English with Catalan.
+(import 'english.jsonnet') + (import '../lib/parallel.libsonnet') + {
+  target:: 'ca',
+}

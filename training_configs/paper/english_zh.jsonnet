@@ -1,0 +1,4 @@
+// Table 1: English with Chinese.
+(import 'english.jsonnet') + (import '../lib/parallel.libsonnet') + {
+  target:: 'zh',
+}

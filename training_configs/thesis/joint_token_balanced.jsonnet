@@ -1,0 +1,5 @@
+// Table 8: the token-balanced mix, without singletons.
+(import '../lib/thesis.libsonnet') + {
+  languages:: ['en', 'nl'],
+  data_loader+: { mix: { type: 'balanced', by: 'tokens' } },
+}
