@@ -2,7 +2,7 @@
 
 from allennlp_mlcoref import compat
 
-compat.require_allennlp()
+compat.exit_without_allennlp()
 
 if __name__ == "__main__":
     from allennlp.__main__ import run

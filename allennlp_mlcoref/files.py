@@ -22,6 +22,11 @@ def read_lines(path: Path) -> list[str]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` once the block has succeeded."""
+    if path.is_dir():
+        raise InputError.at(path, None, "this is a folder; give the name of a file")
+    if path.exists() and not path.is_file() or path.parent.as_posix() in ("/dev", "/dev/fd"):
+        yield path  # a pipe or a device, such as /dev/stdout
+        return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")

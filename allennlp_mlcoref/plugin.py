@@ -3,7 +3,7 @@
 from allennlp_mlcoref.data import loader, readers
 from allennlp_mlcoref.models import mlcoref
 from allennlp_mlcoref.predictors.predictor import CorefPredictor
-from allennlp_mlcoref.training import checkpointer, evaluator, learning_rate, trainer
+from allennlp_mlcoref.training import checkpointer, evaluator, learning_rate, train_model, trainer
 
 __all__ = [
     "CorefPredictor",
@@ -13,5 +13,6 @@ __all__ = [
     "loader",
     "mlcoref",
     "readers",
+    "train_model",
     "trainer",
 ]

@@ -13,3 +13,10 @@ def require_allennlp() -> None:
     for package in hook.PACKAGES:
         if find_spec(package) is None:
             raise ModuleNotFoundError(f"{package} is not installed. Run: {INSTALL}", name=package)
+
+
+def exit_without_allennlp() -> None:
+    try:
+        require_allennlp()
+    except ModuleNotFoundError as error:
+        raise SystemExit(f"error: {error}") from None

@@ -21,10 +21,7 @@ def _commands(module: Any) -> None:
 
     @functools.wraps(stock)
     def main(prog: str | None = None) -> None:
-        try:
-            compat.require_allennlp()
-        except ModuleNotFoundError as error:
-            sys.exit(f"error: {error}")
+        compat.exit_without_allennlp()
         try:
             stock(prog)
         except InputError as error:
@@ -79,8 +76,19 @@ def _trainer(module: Any) -> None:
     module.amp = Extended(module.amp, autocast=lambda on: autocast("cuda", enabled=on))
 
 
+def _predict(module: Any) -> None:
+    # Stock's loop empties the output before it reads, and knows no line numbers, UTF-8 or batches.
+    stock = module._PredictManager
+
+    def manager(predictor: Any, *args: Any, **kwargs: Any) -> Any:
+        return getattr(predictor, "file_job", stock)(predictor, *args, **kwargs)
+
+    module._PredictManager = manager
+
+
 PATCHES: dict[str, Callable[[Any], None]] = {
     "allennlp.commands": _commands,
+    "allennlp.commands.predict": _predict,
     "allennlp.common.cached_transformers": _cached_transformers,
     "allennlp.common.plugins": _plugins,
     "allennlp.modules.token_embedders.pretrained_transformer_embedder": _embedder,

@@ -156,6 +156,8 @@ def _brackets(
 
 def cell(text: str, what: str, losses: Losses) -> str:
     """`text` as one tab-separated value."""
+    if text.isalnum():
+        return text
     written = re.sub(r"[\t\r\n]", " ", text).strip() or "_"
     losses[f"{what} changed, as they are empty or hold tabs, line ends or outer spaces"] += (
         written != text
@@ -182,9 +184,9 @@ def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
                     "(" * bracket.opens + str(bracket.entity) + ")" * bracket.closes
                     for bracket in brackets.get(start + index, ())
                 )
-                yield (
-                    f"{label}\t{document.part}\t{index}\t{cell(word, 'words', losses)}"
-                    f"\t-\t-\t-\t-\t-\t{cell(speaker or '-', 'speakers', losses)}\t*\t{value or '-'}"
-                )
+                word = cell(word, "words", losses)
+                speaker = cell(speaker, "speakers", losses) if speaker else "-"
+                place = f"{label}\t{document.part}\t{index}"
+                yield f"{place}\t{word}\t-\t-\t-\t-\t-\t{speaker}\t*\t{value or '-'}"
             yield ""
         yield "#end document"

@@ -3,11 +3,20 @@
 import logging
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, chain
+from typing import TypeVar
+
+from allennlp_mlcoref.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MAX_WORDS = 1_000_000
+BATCH_WORDS = 4000
 
 Span = tuple[int, int]
 """First and last word, both included, counted over the document."""
@@ -59,9 +68,40 @@ class Document:
         """Unique in a corpus."""
         return f"{self.name}_{self.part}" if self.part else self.name
 
+    def within_limit(self) -> "Document":
+        """Itself, if a model may take it whole."""
+        if len(self.words) > MAX_WORDS:
+            raise InputError(
+                f"{self.key!r} has {len(self.words):,} words; the limit is {MAX_WORDS:,}"
+            )
+        return self
+
     def without_singletons(self) -> "Document":
         clusters = self.clusters and [c for c in self.clusters if len(set(c)) > 1]
         return replace(self, clusters=clusters, singletons=False)
+
+
+def batches(
+    items: Iterable[T],
+    document_of: Callable[[T], Document],
+    max_documents: int | None = None,
+    max_words: int | None = None,
+) -> Iterator[list[T]]:
+    """In order, and lazily. A document over `max_words` is a batch by itself."""
+    batch: list[T] = []
+    words = 0
+    for item in items:
+        size = max(1, len(document_of(item).words))
+        if batch and words + size > (max_words or BATCH_WORDS):
+            yield batch
+            batch, words = [], 0
+        batch.append(item)
+        words += size
+        if len(batch) == max_documents:
+            yield batch
+            batch, words = [], 0
+    if batch:
+        yield batch
 
 
 def distinct(clusters: Clusters) -> Clusters:

@@ -11,7 +11,7 @@ from typing import Any
 from allennlp_mlcoref.corpora.document import Document, Span
 from allennlp_mlcoref.errors import InputError
 
-MAX_CHARACTERS = 10_000_000
+MAX_CHARACTERS = 6_000_000
 
 _SENTENCE_END = re.compile(r"[.!?…。！？؟]+")
 _CLOSER = re.compile(r"""[)\]}"'’”»›」』）]+""")

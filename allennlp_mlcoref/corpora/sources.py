@@ -115,7 +115,8 @@ SOURCES = {
         "0bce984dd081bbc10b0622f326727a024c607895",
         {"WinoBias/wino/data/**/*_conll": ".", "WinoBias/wino/data/*_occupations.txt": "."},
         "MIT",
-        "Zhao, Wang, Yatskar, Ordonez and Chang (2018), Gender Bias in Coreference Resolution, NAACL",
+        "Zhao, Wang, Yatskar, Ordonez and Chang (2018), Gender Bias in Coreference "
+        "Resolution, NAACL",
     ),
     "conll-scorer-cases": Source(
         "https://github.com/conll/reference-coreference-scorers",

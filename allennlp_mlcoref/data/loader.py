@@ -17,14 +17,13 @@ from allennlp.data import DataLoader, DatasetReader, Instance, Vocabulary
 
 from allennlp_mlcoref.corpora.cropping import crop
 from allennlp_mlcoref.corpora.document import Document
+from allennlp_mlcoref.corpora.document import batches as in_batches
 from allennlp_mlcoref.data.fields import document_of, instance_of
 from allennlp_mlcoref.data.mixing import Mix, Share
 from allennlp_mlcoref.data.windows import Window
 from allennlp_mlcoref.errors import InputError
 
 logger = logging.getLogger(__name__)
-
-EVALUATION_BATCH_WORDS = 4000
 
 
 def read_corpora(reader: DatasetReader, data_path: Any) -> dict[str, list[Document]]:
@@ -135,15 +134,7 @@ class CorefLoader(DataLoader):
         return batches
 
     def _evaluation_batches(self) -> list[list[Document]]:
-        batches: list[list[Document]] = [[]]
-        words, budget = 0, self.max_batch_words or EVALUATION_BATCH_WORDS
-        for document in self.documents:
-            words += len(document.words)
-            if batches[-1] and (words > budget or len(batches[-1]) == self.batch_size):
-                batches.append([])
-                words = len(document.words)
-            batches[-1].append(document)
-        return batches
+        return list(in_batches(self.documents, lambda d: d, self.batch_size, self.max_batch_words))
 
     def for_evaluation(self) -> None:
         self.training = False

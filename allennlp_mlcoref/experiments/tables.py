@@ -1,4 +1,4 @@
-"""The published tables, filled with our own runs. training_configs/lib/tables.libsonnet lists them."""
+"""The published tables of training_configs/lib/tables.libsonnet, filled with our own runs."""
 
 from statistics import fmean, stdev
 from typing import Any

@@ -13,6 +13,7 @@ from allennlp_mlcoref.scoring.metrics import CONLL, count, scores
 
 class Metrics:
     def __init__(self) -> None:
+        self.over_ranks = True
         self._counts: dict[str, Any] = Counter()
         self._ratios: dict[str, Any] = defaultdict(lambda: np.zeros(2))
 
@@ -34,7 +35,7 @@ class Metrics:
         return result
 
     def final(self) -> dict[str, float]:
-        if is_distributed():
+        if self.over_ranks and is_distributed():
             self._gather()
         result = self._quotients()
         if self._counts:

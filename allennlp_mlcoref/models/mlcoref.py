@@ -135,7 +135,7 @@ class MultilingualResolver(CoreferenceResolver):
         self.progress = Progress()
         self.predicts_singletons = singletons and bool(mention_loss)
         self.pruner = pruning or Pruner()
-        self.max_span_width, self.mention_loss = max_span_width, mention_loss
+        self.max_span_width, self.mention_loss = max_span_width, float(mention_loss)
         self.default_scheme, self.metadata_dropout = default_scheme, metadata_dropout
         self.precision = precisions.check(precision)
         self.metrics = Metrics()

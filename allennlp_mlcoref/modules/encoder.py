@@ -89,7 +89,7 @@ class Encoder(nn.Module, FromParams):
 
     def forward(self, documents: list[Document]) -> Encoded:
         """At least one of the documents must have a word."""
-        pieces = self.subwords(documents)
+        pieces = self.subwords([document.within_limit() for document in documents])
         offsets = np.cumsum([0, *(len(p.ids) for p in pieces)])
 
         def joined(starts: list[np.ndarray]) -> np.ndarray:

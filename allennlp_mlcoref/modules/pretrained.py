@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -30,6 +31,13 @@ def _unpack(blueprint: torch.Tensor) -> dict[str, Any]:
     if found["format"] > FORMAT_VERSION:
         raise InputError("This archive was written by a newer allennlp_mlcoref; please upgrade.")
     return found
+
+
+def _revision(name: str) -> str | None:
+    """The commit of a hub model. A folder has none."""
+    from huggingface_hub import hf_hub_download
+
+    return None if Path(name).is_dir() else Path(hf_hub_download(name, "config.json")).parent.name
 
 
 @contextmanager
@@ -67,10 +75,13 @@ class PretrainedTransformer(nn.Module):
 
         if blueprint is None:
             try:
-                config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+                revision = _revision(name)
+                config = AutoConfig.from_pretrained(
+                    name, revision=revision, trust_remote_code=False
+                )
             except (OSError, ValueError) as error:
                 raise InputError(f"cannot load the encoder {name!r}: {error}") from None
-            self.name, self.revision = name, getattr(config, "_commit_hash", None)
+            self.name, self.revision = name, revision
             self.vocabulary = pretrained_vocabulary(name)
             download = True
         else:

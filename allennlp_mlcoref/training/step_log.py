@@ -62,6 +62,7 @@ class StepLog(TrainerCallback):
                 "learning rate or lower its weight.",
                 trainer.model.domain_head.languages[answer],
             )
+        self._recent.clear()
 
 
 def only_answer(confusion: np.ndarray) -> int | None:
