@@ -3,7 +3,14 @@
 from allennlp_mlcoref.data import loader, readers
 from allennlp_mlcoref.models import mlcoref
 from allennlp_mlcoref.predictors.predictor import CorefPredictor
-from allennlp_mlcoref.training import checkpointer, evaluator, learning_rate, train_model, trainer
+from allennlp_mlcoref.training import (
+    checkpointer,
+    evaluator,
+    learning_rate,
+    optimizer,
+    train_model,
+    trainer,
+)
 
 __all__ = [
     "CorefPredictor",
@@ -12,6 +19,7 @@ __all__ = [
     "learning_rate",
     "loader",
     "mlcoref",
+    "optimizer",
     "readers",
     "train_model",
     "trainer",

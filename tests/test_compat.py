@@ -7,11 +7,13 @@ import zipfile
 import pytest
 import torch
 from allennlp.common import Params, cached_transformers
+from allennlp.common.file_utils import cached_path
 from allennlp.models import load_archive
 from allennlp.training.optimizers import Optimizer
 from helpers import ROOT, allennlp, run, train
 
 from allennlp_mlcoref.compat import INSTALL
+from allennlp_mlcoref.compat.start_up import is_short_allennlp_command
 
 
 def test_the_hook_costs_other_programs_nothing():
@@ -28,7 +30,7 @@ def test_commands_import_and_other_libraries_are_left_as_they_are():
 import sys, allennlp.commands, allennlp.common.plugins, transformers, huggingface_hub
 allennlp.common.plugins.import_plugins()
 assert "allennlp_models.coref" in sys.modules and "allennlp_models.rc" not in sys.modules
-assert not {"torchvision", "nltk", "h5py", "lmdb"} & sys.modules.keys()
+assert not {"torchvision", "nltk", "h5py", "lmdb", "cached_path"} & sys.modules.keys()
 print(hasattr(transformers, "AdamW"), hasattr(huggingface_hub, "HfFolder"))
 """
     assert run("python", "-c", code).stdout == "False False\n"
@@ -37,6 +39,23 @@ print(hasattr(transformers, "AdamW"), hasattr(huggingface_hub, "HfFolder"))
 def test_a_deferred_library_is_imported_on_use():
     with pytest.raises(Exception, match="did you mean 'adamw'"):
         Optimizer.by_name("adamww")
+
+
+def test_local_files_bypass_cached_path_and_the_rest_reaches_it():
+    assert cached_path(ROOT / "setup.cfg") == str(ROOT / "setup.cfg")
+    with pytest.raises(FileNotFoundError):
+        cached_path("no such file")
+
+
+def test_only_short_commands_change_the_garbage_collector(monkeypatch):
+    for arguments, short in (
+        ("bin/allennlp predict", True),
+        ("-m allennlp train", False),
+        ("app.py", False),
+    ):
+        monkeypatch.setattr("sys.orig_argv", ["python", *arguments.split()])
+        monkeypatch.setattr("sys.argv", arguments.split())
+        assert is_short_allennlp_command() == short
 
 
 def test_huggingface_adamw():

@@ -1,5 +1,3 @@
-import sys
+from allennlp_mlcoref.cli.main import command
 
-from allennlp_mlcoref.cli.main import main
-
-sys.exit(main())
+command()

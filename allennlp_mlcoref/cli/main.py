@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from allennlp_mlcoref import __version__
+from allennlp_mlcoref.compat.start_up import collect_rarely
 from allennlp_mlcoref.errors import InputError
 
 COMMANDS = (
@@ -51,3 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def command() -> None:
+    collect_rarely()
+    sys.exit(main())

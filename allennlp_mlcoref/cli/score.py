@@ -48,8 +48,11 @@ def run(options: Namespace) -> None:
 
     key = read_corpus(options.key, **reading(options))
 
+    whole = reading(options)
+    del whole["split"]
+
     def counted(source: str) -> Any:
-        response = read_corpus(source, **reading(options) | {"split": None})
+        response = read_corpus(source, **whole)
         return document_counts(
             key, response, singletons=not options.no_singletons, match=options.match
         )

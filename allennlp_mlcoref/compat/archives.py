@@ -32,8 +32,10 @@ def _read_config(path: str, overrides: str | dict[str, Any] = "") -> Any:
     except (OSError, ValueError) as error:
         raise InputError(f"The archive has no config.json in plain JSON: {error}") from None
     for key, value in _entries(config):
-        if key == "trust_remote_code" and value:
-            raise InputError("The archive sets trust_remote_code; archives may not run code.")
+        # Stock's components pass such options on to transformers.
+        hub_kernel = key.endswith("attn_implementation") and "/" in str(value)
+        if value and (key in ("trust_remote_code", "use_kernels", "cache_dir") or hub_kernel):
+            raise InputError(f"The archive sets {key}; archives may not run code or write files.")
         if isinstance(value, str) and "." in value:
             _barred.add(value)
     if isinstance(overrides, str):

@@ -5,7 +5,16 @@ from pkgutil import resolve_name
 from typing import Any
 
 # AllenNLP imports these at start-up for features that coreference does not use, or rarely.
-DEFERRED = {"h5py", "lmdb", "nltk", "sklearn", "tensorboardX", "torchvision"}
+DEFERRED = {
+    "cached_path",
+    "h5py",
+    "lmdb",
+    "nltk",
+    "scipy",
+    "sklearn",
+    "tensorboardX",
+    "torchvision",
+}
 
 
 class Deferred:

@@ -1,6 +1,7 @@
 """Patches that make AllenNLP 2.10.1 and its stock `coref` model run on current libraries."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -86,10 +87,23 @@ def _predict(module: Any) -> None:
     module._PredictManager = manager
 
 
+def _file_utils(module: Any) -> None:
+    # cached_path imports the clients of three cloud stores, which a local file does not need.
+    stock = module.cached_path
+
+    @functools.wraps(stock)
+    def cached_path(path: Any, *args: Any, **kwargs: Any) -> str:
+        local = not args and not kwargs and os.path.exists(path)
+        return str(path) if local else stock(path, *args, **kwargs)
+
+    module.cached_path = cached_path
+
+
 PATCHES: dict[str, Callable[[Any], None]] = {
     "allennlp.commands": _commands,
     "allennlp.commands.predict": _predict,
     "allennlp.common.cached_transformers": _cached_transformers,
+    "allennlp.common.file_utils": _file_utils,
     "allennlp.common.plugins": _plugins,
     "allennlp.modules.token_embedders.pretrained_transformer_embedder": _embedder,
     "allennlp.training.gradient_descent_trainer": _trainer,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ def read(path: Path, losses: Losses, language: str | None = None) -> Iterator[Do
             continue
         try:
             record = parse(line.removeprefix("prediction:"))
-            document = text_of(record, f"{path.stem}-{count}", [language] if language else ())
+            document = text_of(record, f"{path.stem}-{count}", language=language)
             yield _with_annotation(document, record)
         except InputError as error:
             raise InputError.at(path, number, error) from None
@@ -61,12 +62,14 @@ def field(record: Record, name: str, kind: type, depth: int = 0) -> Any:
     return value
 
 
-def text_of(record: Record, fallback_name: str, languages: Collection[str] = ()) -> Document:
-    """A record's words and what is known about them. Raw text is in one of `languages`."""
+def text_of(
+    record: Record, fallback_name: str, *, language: str | None = None, likely: Collection[str] = ()
+) -> Document:
+    """A record's words and what is known about them. Raw text gets a language, if it has none."""
     name = str(next((record[k] for k in ("doc_key", "id") if k in record), fallback_name))
     given = record.get("document")
     text = given if isinstance(given, str) else field(record, "text", str)
-    language = field(record, "language", str)
+    language = field(record, "language", str) or language
     sentences = field(record, "sentences", str, 2)
     if sentences is None and given is not None and not isinstance(given, str):
         if not _is(given, 1, str):
@@ -77,7 +80,7 @@ def text_of(record: Record, fallback_name: str, languages: Collection[str] = ())
         if text is not None:
             document = replace(document, text=text, offsets=raw_text.locate(document.words, text))
     elif text is not None:
-        language = language or raw_text.identify_language(text, languages)
+        language = language or raw_text.identify_language(text, likely)
         cuts = [cut for entity in _entities(record, text) or [] for pair in entity for cut in pair]
         document = raw_text.from_text(name, text, language.partition("-")[0].lower(), cuts)
     else:
@@ -164,7 +167,7 @@ def _with_annotation(document: Document, record: Record) -> Document:
 
 
 def record_of(document: Document) -> Record:
-    speakers, starts = document.speakers, document.sentence_starts
+    speakers = [speaker or "-" for speaker in document.speakers or ()]
     record = {
         "doc_key": document.key,
         "part": document.part or None,
@@ -173,8 +176,9 @@ def record_of(document: Document) -> Record:
         "genre": document.genre,
         "text": document.text,
         "sentences": document.sentences,
-        "speakers": speakers
-        and [[s or "-" for s in speakers[start:end]] for start, end in zip(starts, starts[1:])],
+        "speakers": [speakers[a:b] for a, b in pairwise(document.sentence_starts)]
+        if speakers
+        else None,
         "clusters": document.clusters,
         "heads": [[*span, head] for span, head in document.heads.items()] or None,
         "translation": document.translation and record_of(document.translation),

@@ -12,6 +12,7 @@ from allennlp_mlcoref.corpora.document import Document, Span
 from allennlp_mlcoref.errors import InputError
 
 MAX_CHARACTERS = 6_000_000
+CHARACTERS_TO_IDENTIFY = 60
 
 _SENTENCE_END = re.compile(r"[.!?…。！？؟]+")
 _CLOSER = re.compile(r"""[)\]}"'’”»›」』）]+""")
@@ -33,19 +34,21 @@ def _pipeline(language: str) -> Any:
 
 
 @cache
-def _identifier(languages: frozenset[str]) -> Any:
+def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    if known := languages & set(identifier.nb_classes):
-        identifier.set_languages(sorted(known))
-    return identifier
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 
-def identify_language(text: str, among: Collection[str] = ()) -> str:
-    if len(among) == 1:
-        return next(iter(among))
-    return str(_identifier(frozenset(among)).classify(text[:2000])[0])
+def identify_language(text: str, likely: Collection[str] = ()) -> str:
+    """A `likely` language wins if the text is too short to tell, or if it comes close."""
+    short = len(text) < CHARACTERS_TO_IDENTIFY
+    if short and len(likely) == 1:
+        return next(iter(likely))
+    ranked = [str(language) for language, _ in _identifier().rank(text[:2000])]
+    return next(
+        (found for found in (ranked if short else ranked[:3]) if found in likely), ranked[0]
+    )
 
 
 def word_offsets(text: str, language: str) -> list[tuple[int, int]]:

@@ -83,7 +83,7 @@ class CorefLoader(DataLoader):
     def _draw(self, name: str, epoch: int) -> Iterator[tuple[Document, int, int]]:
         share = self.shares[name]
         order = self._random(name).sample(share.documents, len(share.documents))
-        first, skipped = divmod(epoch * share.windows, sum(c.count() for c in order))
+        first, skipped = divmod(epoch * share.windows, sum(c.window_count() for c in order))
         rounds = (
             (cuttable.document, start, end)
             for lap in count(first)
@@ -115,7 +115,7 @@ class CorefLoader(DataLoader):
         """Laid out for the longest windows an epoch could draw, so every epoch has as many."""
         fits: list[int] = []
         for documents, windows in self.shares.values():
-            lap = [fit for c in documents for fit in [self._fit(c.most_words())] * c.count()]
+            lap = [fit for c in documents for fit in [self._fit(c.most_words())] * c.window_count()]
             fits += sorted(lap * -(-windows // len(lap)))[:windows]
         fits.sort()
         sizes, placed = [], 0

@@ -19,7 +19,7 @@ class Share(NamedTuple):
 
     @classmethod
     def of(cls, documents: list[Cuttable], fraction: float = 1.0) -> "Share":
-        return cls(documents, max(1, round(fraction * sum(d.count() for d in documents))))
+        return cls(documents, max(1, round(fraction * sum(d.window_count() for d in documents))))
 
 
 def _words(documents: list[Cuttable]) -> int:

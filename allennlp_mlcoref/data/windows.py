@@ -30,7 +30,7 @@ class Cuttable(NamedTuple):
     limit: int
     cover: bool
 
-    def count(self) -> int:
+    def window_count(self) -> int:
         """The number of windows, which is the same in every epoch."""
         if not self.cover or self.sizes[-1] <= self.limit:
             return 1
@@ -47,7 +47,7 @@ class Cuttable(NamedTuple):
 
     def windows(self, random: Random) -> list[tuple[int, int]]:
         """The first word of each window, and the word after its last."""
-        last, count = len(self.sizes) - 1, self.count()
+        last, count = len(self.sizes) - 1, self.window_count()
         # earliest[n] is the first place from which n windows reach the end.
         earliest = [last]
         for _ in range(count):

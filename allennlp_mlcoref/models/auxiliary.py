@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import torch
 
 from allennlp_mlcoref.corpora.document import Document
@@ -34,26 +35,26 @@ def best_pairs(
 
 def auxiliary_losses(
     model: "MultilingualResolver", source: Side, mentions: Mentions | None
-) -> tuple[Any, dict[str, Any]]:
+) -> tuple[torch.Tensor, dict[str, Any]]:
     """Their weighted sum, and each for the logs."""
-    total, outputs, sides = 0.0, {}, [source]
+    total, outputs, sides = torch.zeros((), device=model.device), {}, [source]
     parallel = any(d.translation and d.translation.words for d in source[0])
     if model.cross_lingual is not None and mentions is not None and parallel:
         pairs, _, target = best_pairs(model, source[0], mentions)
         if model.cross_lingual.encoder is None:
             sides.append(target)
         loss = outputs["cross_lingual_loss"] = equation_2(pairs.scores)
-        total += value_of(model.cross_lingual.weight, model.progress) * loss
+        total = total + value_of(model.cross_lingual.weight, model.progress) * loss
         model.metrics.add_ratio(
             "cross_lingual_best_score", pairs.scores.sum().item(), len(pairs.scores)
         )
     if (head := model.domain_head) is not None:
         results = [head(*side, model.progress) for side in sides]
         loss = outputs["domain_loss"] = torch.stack([result.loss for result in results]).sum()
-        total += value_of(head.weight, model.progress) * loss
-        confusion = sum(result.confusion for result in results)
+        total = total + value_of(head.weight, model.progress) * loss
+        confusion = np.sum([result.confusion for result in results], axis=0)
         for index, language in enumerate(head.languages):
-            row = confusion[index]  # type: ignore[index]
+            row = confusion[index]
             if row.any():
                 model.metrics.add_ratio(f"{language}_domain_accuracy", row[index], row.sum())
     for name, loss in outputs.items():

@@ -31,7 +31,7 @@ class Metrics:
         """The few figures that fit a progress bar."""
         result = {n: v for n, v in self._quotients().items() if not n.endswith("_mention_recall")}
         if self._counts:
-            result["coref_f1"] = scores(sum(self._counts.values()))["conll_f1"]
+            result["coref_f1"] = scores(self._total())["conll_f1"]
         return result
 
     def final(self) -> dict[str, float]:
@@ -39,13 +39,16 @@ class Metrics:
             self._gather()
         result = self._quotients()
         if self._counts:
-            result |= _flat(sum(self._counts.values()), "")
+            result |= _flat(self._total(), "")
             languages = sorted(filter(None, self._counts))
             for language in languages:
                 result |= _flat(self._counts[language], f"{language}_")
             f1 = [result[f"{language}_coref_f1"] for language in languages] or [result["coref_f1"]]
             result["mean_coref_f1"] = sum(f1) / len(f1)
         return result
+
+    def _total(self) -> np.ndarray:
+        return np.sum(list(self._counts.values()), axis=0)
 
     def _quotients(self) -> dict[str, float]:
         return {n: float(a / b) if b else 0.0 for n, (a, b) in sorted(self._ratios.items())}

@@ -138,7 +138,7 @@ class MultilingualResolver(CoreferenceResolver):
         self.max_span_width, self.mention_loss = max_span_width, float(mention_loss)
         self.default_scheme, self.metadata_dropout = default_scheme, metadata_dropout
         self.precision = precisions.check(precision)
-        self.metrics = Metrics()
+        self.metrics, self.from_archive_file = Metrics(), False
         if initializer:
             initializer(self)
         if source:
@@ -318,7 +318,8 @@ class MultilingualResolver(CoreferenceResolver):
             options.pop(key, None)
         vocab = Vocabulary.from_files(os.path.join(serialization_dir, "vocabulary"))
         model = Model.from_params(options, vocab=vocab, saved_state=state)
-        weights.load_state(model, state)
+        weights.load_state(model, state, assign=True)
+        model.from_archive_file = True
         return model.to("cpu" if cuda_device < 0 else f"cuda:{cuda_device}")
 
 

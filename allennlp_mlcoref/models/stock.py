@@ -1,7 +1,6 @@
 """Converts an archive of allennlp-models' `coref` into one of `mlcoref` with the same scores."""
 
 import json
-import os
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -127,15 +126,20 @@ def convert_model(options: dict[str, Any], stock_state: State) -> MultilingualRe
     return model
 
 
-def convert_archive(source: str, destination: Path) -> None:
+def convert_run(source: str, destination: Path) -> None:
+    """Writes a folder that loads as an archive does."""
     with weights.opened(source) as folder:
         stock = json.loads(Path(folder, "config.json").read_text(encoding="utf-8"))
         options = convert_config(stock["model"])
         model = convert_model(options, weights.read_state(get_weights_path(folder)))
     config = {"dataset_reader": {"type": "mlcoref"}, "data_loader": {"type": "mlcoref"}}
+    model.vocab.save_to_files(str(destination / "vocabulary"))
+    Params(config | {"model": options}).to_file(destination / "config.json")
+    Meta.new().to_file(destination / META_NAME)
+    torch.save(model.state_dict(), destination / "best.th")
+
+
+def convert_archive(source: str, destination: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, replacing(destination) as scratch:
-        Params(config | {"model": options}).to_file(os.path.join(folder, "config.json"))
-        Meta.new().to_file(os.path.join(folder, META_NAME))
-        model.vocab.save_to_files(os.path.join(folder, "vocabulary"))
-        torch.save(model.state_dict(), os.path.join(folder, "best.th"))
+        convert_run(source, Path(folder))
         archive_model(folder, archive_path=scratch)

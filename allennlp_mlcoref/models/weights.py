@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from zipfile import is_zipfile
 
 import torch
 from allennlp.common.file_utils import cached_path
@@ -38,7 +39,8 @@ def opened(archive: str | os.PathLike[str]) -> Iterator[str]:
 
 def read_state(path: str | os.PathLike[str]) -> State:
     try:
-        return torch.load(path, map_location="cpu", weights_only=True)
+        # Mapped, so that the unused rows of a large embedding table take no memory.
+        return torch.load(path, map_location="cpu", weights_only=True, mmap=is_zipfile(path))
     except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
         raise InputError(f"cannot read the model's weights: {error}") from None
 
@@ -56,9 +58,13 @@ def without_auxiliary(state: State) -> State:
     return {name: value for name, value in state.items() if not name.startswith(training_only)}
 
 
-def load_state(model: nn.Module, state: State, may_lack: tuple[str, ...] = ()) -> None:
+def load_state(
+    model: nn.Module, state: State, may_lack: tuple[str, ...] = (), assign: bool = False
+) -> None:
+    state = {name: t.float() if t.is_floating_point() else t for name, t in state.items()}
     try:
-        missing, unexpected = model.load_state_dict(state, strict=False)
+        # AllenNLP's own version of this method has no `assign`.
+        missing, unexpected = nn.Module.load_state_dict(model, state, strict=False, assign=assign)
     except RuntimeError as error:
         raise InputError(f"The weights do not fit the model: {error}") from None
     missing = [n.replace(".base_layer", "") for n in missing if not any(p in n for p in may_lack)]

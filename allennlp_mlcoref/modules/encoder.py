@@ -81,6 +81,7 @@ class Encoder(nn.Module, FromParams):
             prefix_space=prefix_space,
             unescape_brackets=unescape_brackets,
         )
+        self._attention = model.config._attn_implementation
         self.word_pooling, self.pooler = word_pooling, pooler
         self.hidden_size: int = model.config.hidden_size
         pooled_size = self.hidden_size * (2 if word_pooling == "ends" else 1)
@@ -117,6 +118,12 @@ class Encoder(nn.Module, FromParams):
     def _run(self, ids: np.ndarray, starts: np.ndarray) -> tuple[torch.Tensor, torch.Tensor | None]:
         model, vocabulary = self.transformer.model, self.transformer.vocabulary
         device, before = model.device, len(vocabulary.before)
+        # PyTorch's fused attention is slow in bf16 on a CPU.
+        in_bf16 = device.type == "cpu" and torch.is_autocast_enabled("cpu")
+        if (
+            attention := "eager" if in_bf16 else self._attention
+        ) != model.config._attn_implementation:
+            model.set_attn_implementation(attention)
         segments = [
             [*vocabulary.before, *ids[start:end].tolist(), *vocabulary.after]
             for start, end in pairwise(starts)

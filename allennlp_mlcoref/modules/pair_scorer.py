@@ -60,7 +60,7 @@ class PairScorer(nn.Module, FromParams):
         self.from_product = nn.Linear(span_size, size, bias=False)
         self.from_features = nn.Linear(len(self.features) * feature_size, size, bias=False)
         self.head = ScoreHead(hidden_sizes, dropout)
-        self.hidden_size = hidden_sizes[-1]
+        self.hidden_size, self.max_segment_distance = hidden_sizes[-1], max_segment_distance
         if self.bilinear is not None:
             # At the default scale the first scores are in the hundreds.
             nn.init.normal_(self.bilinear.weight, std=1 / span_size)
@@ -80,10 +80,7 @@ class PairScorer(nn.Module, FromParams):
                 case "sentence_distance":
                     return distance("sentence", SENTENCE_DISTANCES)
                 case "segment_distance":
-                    return torch.sub(*trait("segment")).clamp(
-                        0,
-                        self.features[name].num_embeddings - 1,  # type: ignore[operator]
-                    )
+                    return torch.sub(*trait("segment")).clamp(0, self.max_segment_distance)
                 case "speaker":  # unknown, different or the same
                     later, earlier = trait(name)
                     return (later * earlier > 0) * (1 + (later == earlier))

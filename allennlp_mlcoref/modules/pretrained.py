@@ -45,12 +45,16 @@ def _quietly() -> Iterator[None]:
     """transformers lists every unused tensor of a checkpoint, and we use only the encoder's."""
     from transformers.utils import logging
 
-    level = logging.get_verbosity()
+    def without_bar(make: Any, args: Any, options: Any) -> Any:
+        return make(*args, **options | {"disable": True})
+
+    level, hook = logging.get_verbosity(), logging.set_tqdm_hook(without_bar)
     logging.set_verbosity_error()
     try:
         yield
     finally:
         logging.set_verbosity(level)
+        logging.set_tqdm_hook(hook)
 
 
 class PretrainedTransformer(nn.Module):
@@ -86,7 +90,11 @@ class PretrainedTransformer(nn.Module):
             download = True
         else:
             saved = _unpack(blueprint)
-            config = AutoConfig.for_model(**saved["config"])
+            # These keys can make transformers fetch and run code.
+            unsafe = re.compile("_implementation|auto_map|quantization_config|kernel(s|_config)")
+            config = AutoConfig.for_model(
+                **{k: v for k, v in saved["config"].items() if not unsafe.search(k)}
+            )
             self.name, self.revision = saved["name"], saved["revision"]
             self.vocabulary = Vocabulary(**saved["vocabulary"])
             download = bool(saved["left_out"])
@@ -113,11 +121,7 @@ class PretrainedTransformer(nn.Module):
         from transformers import AutoModel
         from transformers.initialization import no_init_weights
 
-        options = {
-            "dtype": torch.float32,
-            "attn_implementation": "sdpa",
-            "trust_remote_code": False,
-        }
+        options = {"dtype": torch.float32, "trust_remote_code": False}
         if not download:
             with no_init_weights():
                 return AutoModel.from_config(config, **options)
@@ -170,10 +174,11 @@ class PretrainedTransformer(nn.Module):
         return {names[name] for name, p in self.named_parameters() if not p.requires_grad}
 
     def merge_lora(self) -> None:
-        """Folds LoRA into the weights. Its layers stay, so training could not go on from here."""
-        for module in self.model.modules():
+        for name, module in list(self.model.named_modules()):
             if hasattr(module, "lora_A"):
                 module.merge()
+                self.model.set_submodule(name, module.base_layer)
+                self._left_out, self._packed = set(), None
 
     def get_extra_state(self) -> torch.Tensor:
         if self._packed is None:

@@ -13,6 +13,7 @@ from allennlp_mlcoref.corpora.document import Clusters, Document, Span, batches
 from allennlp_mlcoref.corpora.jsonl import Record
 from allennlp_mlcoref.data.fields import LANGUAGES, document_of, label_ids
 from allennlp_mlcoref.errors import InputError
+from allennlp_mlcoref.models.preparing import prepare_for_prediction
 from allennlp_mlcoref.predictors.file_job import FileJob
 from allennlp_mlcoref.text.names import name_of
 
@@ -31,6 +32,8 @@ class CorefPredictor(Predictor):
 
     def __init__(self, model: Any, dataset_reader: DatasetReader, frozen: bool = True) -> None:
         super().__init__(model, dataset_reader, frozen)
+        if frozen:
+            prepare_for_prediction(model)
         self._languages = list(label_ids(model.vocab, LANGUAGES))
 
     def predict_json(self, inputs: Record) -> Record:
@@ -51,7 +54,7 @@ class CorefPredictor(Predictor):
     def request(self, record: Record) -> Request:
         if not isinstance(record, dict):
             raise InputError('a request is an object, such as {"document": "Some text."}')
-        document = jsonl.text_of(record, "request", self._languages)
+        document = jsonl.text_of(record, "request", likely=self._languages)
         if document.scheme is not None and document.scheme not in self._model.scheme_ids:
             known = list(self._model.scheme_ids)
             raise InputError(f"`scheme` must be one of {known}, not {document.scheme!r}")

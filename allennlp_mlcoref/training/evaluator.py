@@ -12,6 +12,7 @@ from allennlp.evaluation import Evaluator, SimpleEvaluator
 from allennlp_mlcoref.corpora.formats import format_of, write_corpus
 from allennlp_mlcoref.data.loader import CorefLoader
 from allennlp_mlcoref.files import write_text
+from allennlp_mlcoref.models.preparing import prepare_for_prediction
 from allennlp_mlcoref.training.coverage import log_unusable
 
 
@@ -31,7 +32,7 @@ class CorefEvaluator(SimpleEvaluator):
             )
         data_loader.for_evaluation()
         log_unusable(data_loader.corpora, model.max_span_width)
-        model.eval()
+        prepare_for_prediction(model.eval())
         predictions = []
         with torch.inference_mode():
             for batch in Tqdm.tqdm(data_loader):

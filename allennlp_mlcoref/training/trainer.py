@@ -39,6 +39,7 @@ class CorefTrainer(GradientDescentTrainer):
             if self._ours and isinstance(loader, CorefLoader):
                 log_unusable(loader.corpora, self.model.max_span_width)
         if self._ours:
+            self.model.from_archive_file = False
             self._callbacks.append(StepLog(self._serialization_dir))
         if self._ours and isinstance(self.data_loader, CorefLoader):
             self._check_data(self.data_loader)

@@ -36,6 +36,12 @@ def test_raw_text_in_both_languages(predictor):
     assert pickle.loads(pickle.dumps(dutch)) == json.loads(json.dumps(dutch)) == dutch
 
 
+def test_an_untrained_language_is_named_as_what_it_is(predictor):
+    french = "Zoé rit, puis elle s'en va, parce que son frère ne veut pas jouer avec elle."
+    assert predictor.predict_json({"document": french})["language"] == "fr"
+    assert predictor.predict_json({"document": "Zij lacht."})["language"] == "nl"
+
+
 def test_offsets_point_into_the_untouched_text(predictor):
     text = "\ufeff\r\n  " + ENGLISH["document"].replace(". ", ".\t\r\n").replace(" the", "  the")
     result = predictor.predict_json({"document": text})

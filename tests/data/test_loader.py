@@ -58,7 +58,7 @@ def test_windows_cover_the_document_within_the_limit(lengths, limit, seed):
     (cuttable,) = Window(max_words=limit).prepare([source := document("d", lengths)])
     windows = [crop(source, *window) for window in cuttable.windows(Random(seed))]
     assert [word for window in windows for word in window.words] == source.words
-    assert len(windows) == cuttable.count()
+    assert len(windows) == cuttable.window_count()
     assert all(0 < len(window.words) <= cuttable.most_words() <= limit for window in windows)
     if max(lengths) <= limit:
         assert [s for window in windows for s in window.sentences] == source.sentences

@@ -80,7 +80,7 @@ def test_adapters_start_as_the_identity_and_nothing_is_copied(batch):
 def test_every_adapter_and_the_source_side_learn(batch, encoder):
     model = parallel(batch, encoder=encoder).train()
     optimizer = torch.optim.SGD(model.parameters(), 0.01)
-    # The first step moves the zero half of each adapter, which lets a gradient through to the other.
+    # The first step moves each adapter's zero half, which lets a gradient through to the other.
     for part in ("adapter.up", ""):
         optimizer.zero_grad()
         model(batch)["cross_lingual_loss"].backward()

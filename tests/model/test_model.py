@@ -99,8 +99,8 @@ def test_activation_checkpointing_keeps_less_and_gives_the_same_gradients(lora):
         model = build({"model.encoder.activation_checkpointing": on, "model.encoder.lora": lora})
         kept = []
         with torch.autograd.graph.saved_tensors_hooks(
-            lambda t: kept.append(t.numel()) or t, lambda t: t
-        ):  # noqa: B023
+            lambda t, kept=kept: kept.append(t.numel()) or t, lambda t: t
+        ):
             words = model.encoder.train()(documents()).words
         words[:, 0].sum().backward()
         gradients = [p.grad.flatten() for p in model.encoder.parameters() if p.requires_grad]

@@ -52,6 +52,16 @@ def test_a_missing_tensor_is_named(unpacked, name):
         load_archive(unpacked)
 
 
+def test_an_archive_of_format_1_still_opens():
+    predictor = allennlp_mlcoref.load("fixtures/archives/format-1.tar.gz")
+    result = predictor.predict_json(
+        {
+            "document": "Anna kocht een fiets op de markt. Zij gaf hem aan haar broer. Hij bedankte haar."
+        }
+    )
+    assert [entity["name"] for entity in result["entities"]] == ["Anna", "een fiets", "haar broer"]
+
+
 def test_a_tensor_of_another_shape_is_named(unpacked):
     with pytest.raises(InputError, match="span_projection.weight"):
         load_archive(unpacked, overrides={"model.span_size": 16})

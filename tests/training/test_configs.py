@@ -59,7 +59,7 @@ def runners(tmp_path_factory):
 def test_a_training_step(runners, name, setting, tmp_path):
     runner = runners[setting]
     config = runner.config(name)
-    if name != "litbank":
+    if "/" in name:
         for job in runner.config(name, select=".translations"):
             runner._translate(**job)
         if earlier := runner.config(name, select=".after"):

@@ -22,7 +22,7 @@
 
   trainer: {
     type: 'mlcoref',
-    optimizer: { type: 'adamw', eps: 1e-6, weight_decay: 0 },
+    optimizer: { type: 'mlcoref_adamw' },
     learning_rate_scheduler: { type: 'mlcoref_linear' },
     grad_norm: 1,
     validation_metric: '+mean_coref_f1',

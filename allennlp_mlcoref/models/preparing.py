@@ -1,0 +1,31 @@
+"""Trades a loaded model's ability to train for speed."""
+
+from typing import Any
+
+import torch
+
+from allennlp_mlcoref.corpora.document import Document
+from allennlp_mlcoref.modules import precision
+from allennlp_mlcoref.modules.fast_linear import speed_up
+
+# Shows the int8 layers which channels run large. It is fixed, so results depend on no other input.
+_SAMPLE = """\
+When Mira reached the old harbour in 1912 , her brother had already sold their boat .
+" I told you so , " he said , but she did n't believe him .
+The council and its lawyers claim that they own it now .
+Anna kocht gisteren een fiets op de markt , en zij gaf hem aan haar vader .
+Waarom heeft hij ons dat niet verteld ?"""
+
+
+def prepare_for_prediction(model: Any) -> None:
+    """Only a model fresh from an archive is changed: any other may still be in training."""
+    if not model.from_archive_file:
+        return
+    model.from_archive_file = False
+    model.eval()
+    chosen = precision.for_prediction(model.precision, model.device)
+    model.precision = chosen
+    sample = Document("sample", [line.split() for line in _SAMPLE.splitlines()])
+    with torch.no_grad():
+        model.encoder.transformer.merge_lora()
+    speed_up(model, chosen, lambda: model([sample]))

@@ -1,0 +1,98 @@
+"""Linear layers for a model that will only predict."""
+
+from collections.abc import Callable
+
+import torch
+from torch import nn
+
+# For smaller layers, rounding the input costs as much as the product.
+SMALLEST = 500
+# How far an outsized input channel is moved into the weights: 0 is not at all, 1 is wholly.
+SMOOTHING = 0.5
+
+
+class Int8Linear(nn.Module):
+    """Rounds the weights by output channel and the input by row, so rows do not affect each other.
+
+    Transformers have a few huge channels that would leave the others no resolution. Their typical
+    offset and size, read off `sample`, are folded into the bias and the weights first.
+    """
+
+    def __init__(self, layer: nn.Linear, sample: torch.Tensor) -> None:
+        super().__init__()
+        self.in_features, self.out_features = layer.in_features, layer.out_features
+        centre = sample.mean(0)
+        sizes = (sample - centre).abs().amax(0)
+        shrink = (sizes / sizes.quantile(0.75).clamp(min=1e-6)).clamp(1, 1000) ** SMOOTHING
+        self.gain, self.shift = 1 / shrink, -centre / shrink
+        self.offset = layer(centre)
+        weight = layer.weight * shrink
+        self.steps = _row_steps(weight).squeeze(1)
+        self.zeros = torch.zeros(self.out_features, dtype=torch.long)
+        rounded = weight.div_(self.steps[:, None]).round_().to(torch.int8)
+        self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
+        # 128 makes the values unsigned, and 0.5 makes the cast round to the nearest.
+        self.middle = torch.tensor(128.5)
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        rows = torch.addcmul(self.shift, inputs.reshape(-1, self.in_features), self.gain)
+        if not len(rows):
+            return inputs.new_zeros(*inputs.shape[:-1], self.out_features)
+        steps = _row_steps(rows)
+        rounded = torch.addcdiv(self.middle, rows, steps, out=rows).to(torch.uint8)
+        outputs = torch.ops.onednn.qlinear_pointwise(
+            *(rounded, 1.0, 128, self.packed, self.steps, self.zeros, None),
+            *(1.0, 0, torch.float32, "none", [], ""),
+        )
+        return torch.addcmul(self.offset, outputs, steps, out=outputs).view(*inputs.shape[:-1], -1)
+
+
+def _row_steps(rows: torch.Tensor) -> torch.Tensor:
+    largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+    return largest.clamp_(min=1e-12).div_(127)
+
+
+class OneDnnLinear(nn.Module):
+    """fp32 through oneDNN. PyTorch's default, MKL, leaves AVX-512 unused on AMD processors."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.in_features, self.out_features = layer.in_features, layer.out_features
+        self.weight, self.bias = layer.weight, layer.bias
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        if not inputs.numel():
+            return inputs.new_zeros(*inputs.shape[:-1], self.out_features)
+        return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
+
+
+def _is_amd() -> bool:
+    return "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
+
+
+@torch.no_grad()
+def speed_up(model: nn.Module, precision: str, run_sample: Callable[[], object]) -> None:
+    """Replaces the large linear layers. `run_sample` runs the model on a fixed text."""
+    large = {
+        layer: name
+        for name, layer in model.named_modules()
+        if isinstance(layer, nn.Linear) and min(layer.weight.shape) >= SMALLEST
+    }
+    samples: dict[nn.Module, torch.Tensor] = {}
+    if precision == "int8" and large:
+
+        def keep(layer: nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
+            if inputs[0].numel():
+                samples.setdefault(layer, inputs[0].flatten(0, -2).clone())
+
+        hooks = [layer.register_forward_pre_hook(keep) for layer in large]
+        run_sample()
+        for hook in hooks:
+            hook.remove()
+    for layer, name in large.items():
+        if layer in samples:
+            model.set_submodule(name, Int8Linear(layer, samples[layer]))
+        elif precision == "bf16":
+            layer.to(torch.bfloat16)  # or autocast would convert it at every call
+        elif layer.weight.is_cpu and _is_amd():
+            model.set_submodule(name, OneDnnLinear(layer))

@@ -1,0 +1,71 @@
+import pytest
+import torch
+from allennlp.models import load_archive
+from helpers import build, documents
+
+import allennlp_mlcoref
+from allennlp_mlcoref.modules import fast_linear, precision
+from allennlp_mlcoref.modules.fast_linear import Int8Linear, OneDnnLinear
+from allennlp_mlcoref.plugin import CorefPredictor
+
+needs_vnni = pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="no AVX-512 VNNI")
+
+
+@pytest.mark.parametrize(
+    "has, training, predicting",
+    [
+        ((), "fp32", "fp32"),
+        (("vnni",), "fp32", "int8"),
+        (("vnni", "avx512_bf16"), "bf16", "int8"),
+        (("vnni", "avx512_bf16", "amx_tile"), "bf16", "bf16"),
+    ],
+)
+def test_the_default_follows_the_hardware(monkeypatch, has, training, predicting):
+    for feature in ("vnni", "avx512_bf16", "amx_tile"):
+        monkeypatch.setattr(torch.cpu, f"_is_{feature}_supported", lambda f=feature: f in has)
+    cpu = torch.device("cpu")
+    assert precision.for_training("auto", cpu) == training
+    assert precision.for_prediction("auto", cpu) == predicting
+    assert precision.for_training("fp32", cpu) == precision.for_prediction("fp32", cpu) == "fp32"
+
+
+@needs_vnni
+@torch.no_grad()
+def test_int8_copes_with_huge_channels_and_keeps_rows_apart():
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(64, 48), torch.randn(200, 64)
+    inputs[:, 3] += 300
+    inputs[:, 9] *= 40
+    layer.weight[:, [3, 9]] /= 40
+    rounded, exact = Int8Linear(layer, inputs[:100]), layer(inputs[100:])
+    assert (rounded(inputs[100:]) - exact).norm() < 0.03 * (exact - exact.mean(0)).norm()
+    torch.testing.assert_close(
+        rounded(inputs[:1]), rounded(torch.cat([inputs[:1], inputs * 99]))[:1]
+    )
+    assert rounded(inputs[:0]).shape == (0, 48)
+
+
+@pytest.mark.parametrize(
+    "chosen, kind",
+    [
+        ("fp32", OneDnnLinear),
+        ("bf16", torch.nn.Linear),
+        pytest.param("int8", Int8Linear, marks=needs_vnni),
+    ],
+)
+def test_each_precision_gives_a_trained_models_clusters(joint, monkeypatch, chosen, kind):
+    requests = [{"sentences": d.sentences, "language": "en"} for d in documents("ontonotes")]
+    expected = [r["clusters"] for r in allennlp_mlcoref.load(joint).predict_batch_json(requests)]
+    monkeypatch.setattr(fast_linear, "SMALLEST", 32)
+    monkeypatch.setattr(fast_linear, "_is_amd", lambda: True)
+    predictor = allennlp_mlcoref.load(joint, precision=chosen)
+    assert type(predictor._model.encoder.transformer.model.encoder.layer[0].output.dense) is kind
+    assert [r["clusters"] for r in predictor.predict_batch_json(requests)] == expected
+    assert predictor.predict_json({"document": "."})["clusters"] == []
+
+
+def test_a_model_in_training_is_not_changed_by_a_predictor(joint):
+    model = build({"model.encoder.lora": {"rank": 2}})
+    names = list(model.state_dict())
+    CorefPredictor(model, load_archive(joint).dataset_reader)
+    assert list(model.state_dict()) == names
