@@ -11,7 +11,7 @@ TABLES := $(addprefix thesis-table-,1 2 3 4 5 6 7 8 9 10 11) thesis-warm-up thes
 
 install: $(INSTALLED)
 
-# pip's default torch has CUDA. A torch that is in the environment already is kept.
+# No CPU-only index is named, so those with a GPU get PyPI's torch, which has CUDA.
 $(INSTALLED): setup.cfg constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --constraint constraints.txt --no-warn-conflicts --editable '.[dev]'

@@ -105,7 +105,9 @@ def _document(
                 if len(row) == width - 1 and column == 1 and width > 3:  # SemEval 2010
                     losses["lines without a coreference value, read as no mention"] += 1
                     continue
-                cause = f"{len(row)} columns, where the sentence needs {width}"
+                widest = [n for n, other in zip(numbers, rows) if len(other) == width]
+                where = f"line {widest[0]} has" if widest else "this layout needs"
+                cause = f"{len(row)} columns, but {where} {width}"
                 raise InputError.at(path, numbers[index], cause)
             if row[-1] not in _NO_MENTION:
                 _brackets(row[-1], len(speakers) + index, mentions, entities, path, numbers[index])

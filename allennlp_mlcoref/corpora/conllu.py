@@ -88,7 +88,7 @@ class _Parser:
                 self.comments.pop("speaker", None)
             return
         if comment := COMMENT.fullmatch(line):
-            self.comments[comment[1]] = comment[2] or ""
+            self.comments[" ".join(comment[1].split())] = comment[2] or ""
             return
         row = line.split("\t")
         kind = _ROW_ID.fullmatch(row[0])

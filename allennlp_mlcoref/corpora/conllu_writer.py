@@ -59,7 +59,7 @@ def _annotated(
     for line in lines:
         if not line or line[0] == "#":
             comment = COMMENT.fullmatch(line)
-            if not comment or comment[1] not in ("newdoc", "newdoc id", "global.Entity"):
+            if not comment or comment[1].split()[:1] not in (["newdoc"], ["global.Entity"]):
                 yield line
             continue
         *row, misc = line.split("\t")

@@ -9,6 +9,7 @@ from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import read_lines
 
 PARTS = ("train", "dev", "test")
+_HEADINGS = {"split", "part", "set", "subset", "partition"}
 
 
 def canonical(name: str) -> str:
@@ -57,8 +58,10 @@ def _csv_names(path: Path, lines: list[str], part: str) -> list[str]:
     ]
     names = []
     for index, (number, row) in enumerate(rows):
-        if len(row) == 2 and row[1].lower() in PARTS:
-            names += [row[0]] if row[1].lower() == part else []
-        elif index or row[-1].lower() not in ("split", "part", "set", "subset", "partition"):
+        parts = [cell.lower() for cell in row if cell.lower() in PARTS]
+        others = [cell for cell in row if cell.lower() not in PARTS]
+        if len(parts) == 1 and others:
+            names += others[:1] * (parts == [part])
+        elif index or not _HEADINGS & {cell.lower() for cell in row}:
             raise InputError.at(path, number, "expected name,train or name,dev or name,test")
     return names

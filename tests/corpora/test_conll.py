@@ -116,7 +116,7 @@ GOOD = VARIANTS["openboek"]
         (GOOD.replace("(2|", ""), r"line 6: '2\)' closes a mention that is not open"),
         (GOOD.replace("\t(1)\n", "\t1\n"), "line 2: '1' in the last column"),
         (GOOD.replace("\t(1)\n", "\t((1)\n"), "line 2: .* is no coreference value"),
-        (GOOD.replace("\t(1)\n", "\n"), "line 2: 11 columns"),
+        (GOOD.replace("\t(1)\n", "\n"), "line 2: 11 columns, but line 3 has 12"),
         (GOOD.replace("#end document", ""), "line 1: .* no '#end document'"),
         (GOOD.replace("#end document", "") + GOOD, "line 1: .* no '#end document'"),
         (GOOD.replace(PART, ""), "line 2: expected '#begin document'"),

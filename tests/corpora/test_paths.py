@@ -23,6 +23,7 @@ def test_file_folder_and_glob():
     [
         ("list.txt", "\ufeffGeit \r\n\r\n", ""),
         ("list.txt", "Geit.conll", ""),
+        ("split.csv", "Split,Name,Note\ntrain,Fiets,old\ndev,Geit,", ":dev"),
         ("split.csv", "Fiets,train\nGeit,dev\n", ":dev"),
         ("split.csv", 'name;split\r\n"Fiets";Train\r\n;\r\nGeit; dev', ":dev"),
     ],
