@@ -10,13 +10,15 @@ import torch
 import torch.nn.functional as F
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import is_distributed
 from torch import nn
 
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.data.subwords import Subwords
+from allennlp_mlcoref.modules.embedding_gradient import reuse_gradient_memory
 from allennlp_mlcoref.modules.pretrained import Lora, PretrainedTransformer
 
-PIECES_AT_ONCE = {"cpu": 1536, "accelerator": 16384}
+PIECES_AT_ONCE = {"cpu": 1024, "accelerator": 16384}
 WORDS_AT_ONCE = 4096
 # A second call costs about as much as this many pieces of padding.
 MOST_PADDING = 48
@@ -118,6 +120,8 @@ class Encoder(nn.Module, FromParams):
     def _run(self, ids: np.ndarray, starts: np.ndarray) -> tuple[torch.Tensor, torch.Tensor | None]:
         model, vocabulary = self.transformer.model, self.transformer.vocabulary
         device, before = model.device, len(vocabulary.before)
+        if self.training and device.type == "cpu" and not is_distributed():
+            reuse_gradient_memory(model.get_input_embeddings())
         # PyTorch's fused attention is slow in bf16 on a CPU.
         in_bf16 = device.type == "cpu" and torch.is_autocast_enabled("cpu")
         if (

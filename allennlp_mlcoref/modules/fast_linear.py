@@ -9,6 +9,8 @@ from torch import nn
 SMALLEST = 500
 # How far an outsized input channel is moved into the weights: 0 is not at all, 1 is wholly.
 SMOOTHING = 0.5
+# Just below the lowest value of GELU.
+FLOOR = -0.171
 
 
 class Int8Linear(nn.Module):
@@ -21,30 +23,41 @@ class Int8Linear(nn.Module):
     def __init__(self, layer: nn.Linear, sample: torch.Tensor) -> None:
         super().__init__()
         self.in_features, self.out_features = layer.in_features, layer.out_features
-        centre = sample.mean(0)
-        sizes = (sample - centre).abs().amax(0)
-        shrink = (sizes / sizes.quantile(0.75).clamp(min=1e-6)).clamp(1, 1000) ** SMOOTHING
-        self.gain, self.shift = 1 / shrink, -centre / shrink
-        self.offset = layer(centre)
-        weight = layer.weight * shrink
+        # After a ReLU or GELU nothing lies below FLOOR, which saves two passes and a sign bit.
+        self.one_sided = bool(sample.min() >= FLOOR and sample.max() > -10 * FLOOR)
+        weight = layer.weight
+        if not self.one_sided:
+            centre = sample.mean(0)
+            sizes = (sample - centre).abs().amax(0)
+            shrink = (sizes / sizes.quantile(0.75).clamp(min=1e-6)).clamp(1, 1000) ** SMOOTHING
+            self.gain, self.shift = 1 / shrink, -centre / shrink
+            self.offset, weight = layer(centre), weight * shrink
         self.steps = _row_steps(weight).squeeze(1)
+        rounded = (weight / self.steps[:, None]).round_()
+        if self.one_sided:
+            bias = 0 if layer.bias is None else layer.bias
+            self.offset = bias + FLOOR * self.steps * rounded.sum(1)
         self.zeros = torch.zeros(self.out_features, dtype=torch.long)
-        rounded = weight.div_(self.steps[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
-        # 128 makes the values unsigned, and 0.5 makes the cast round to the nearest.
-        self.middle = torch.tensor(128.5)
+        self.packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        rows = torch.addcmul(self.shift, inputs.reshape(-1, self.in_features), self.gain)
+        rows = inputs.reshape(-1, self.in_features)
         if not len(rows):
             return inputs.new_zeros(*inputs.shape[:-1], self.out_features)
-        steps = _row_steps(rows)
-        rounded = torch.addcdiv(self.middle, rows, steps, out=rows).to(torch.uint8)
+        if self.one_sided:
+            steps, zero = (rows.amax(1, keepdim=True) - FLOOR).clamp_(min=1e-6) / 255, 0
+            rows = (rows * (1 / steps)).add_(-128 - FLOOR / steps)
+        else:
+            rows = (rows * self.gain).add_(self.shift)
+            steps, zero = _row_steps(rows), 128
+            rows.mul_(1 / steps)
+        # The kernel wants unsigned bytes, but only the cast to signed ones is fast.
+        rounded = rows.round_().to(torch.int8).view(torch.uint8).add_(128)
         outputs = torch.ops.onednn.qlinear_pointwise(
-            *(rounded, 1.0, 128, self.packed, self.steps, self.zeros, None),
+            *(rounded, 1.0, zero, self.packed, self.steps, self.zeros, None),
             *(1.0, 0, torch.float32, "none", [], ""),
         )
-        return torch.addcmul(self.offset, outputs, steps, out=outputs).view(*inputs.shape[:-1], -1)
+        return outputs.mul_(steps).add_(self.offset).view(*inputs.shape[:-1], -1)
 
 
 def _row_steps(rows: torch.Tensor) -> torch.Tensor:

@@ -109,6 +109,18 @@ def test_activation_checkpointing_keeps_less_and_gives_the_same_gradients(lora):
     torch.testing.assert_close(results[0][1], results[1][1])
 
 
+def test_the_reused_embedding_gradient_is_the_usual_one():
+    gradients = []
+    for training in (False, True):
+        encoder = build().encoder.train(training)
+        for accumulated in (1, 2):
+            encoder.zero_grad()
+            for document in documents()[:accumulated]:
+                encoder([document]).words[:, 0].sum().backward()
+        gradients.append(encoder.transformer.model.get_input_embeddings().weight.grad)
+    torch.testing.assert_close(*gradients)
+
+
 def test_speakers_genre_and_scheme_reach_the_scores():
     data = documents("ontonotes", scheme="a") + documents("litbank", scheme="b")
     model = build(data=data)

@@ -45,6 +45,17 @@ def test_int8_copes_with_huge_channels_and_keeps_rows_apart():
     assert rounded(inputs[:0]).shape == (0, 48)
 
 
+@needs_vnni
+@torch.no_grad()
+@pytest.mark.parametrize("activation", [torch.relu, torch.nn.functional.gelu])
+def test_int8_after_an_activation(activation):
+    torch.manual_seed(0)
+    layer, inputs = torch.nn.Linear(64, 48), activation(torch.randn(200, 64))
+    rounded = Int8Linear(layer, inputs[:100])
+    assert rounded.one_sided
+    assert (rounded(inputs) - layer(inputs)).norm() < 0.01 * layer(inputs).norm()
+
+
 @pytest.mark.parametrize(
     "chosen, kind",
     [
