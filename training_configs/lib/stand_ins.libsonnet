@@ -14,7 +14,7 @@ local small = import 'small.libsonnet';
   },
   encoder_options(name):: small.model.encoder { model_name: config.encoders[name], layers: 6, frozen_layers: 1 },
   rates:: { encoder: 4e-4, head: 8e-4 },
-  dutch_weight:: 177 / 72,
+  dutch_weight:: 177 / 71,
   // The same shape over a shorter run. The thesis's has 49,080 steps.
   ramp(delay, duration):: { unit: 'fraction', delay: delay / 49080, duration: duration / 49080 },
 
