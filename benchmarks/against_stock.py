@@ -1,12 +1,11 @@
 """Stock's CoreferenceResolver against ours: the same weights, text and threads, taking turns.
 
-Each contestant has a process of its own. Stock needs about 6 GB for each 1,000 words of a document.
+Each contestant has a process of its own. Stock needs over 7 GB for a 2,000-word document.
 """
 
 import argparse
 import json
 import resource
-import statistics
 import sys
 import tempfile
 import time
@@ -152,7 +151,7 @@ def process() -> ProcessPoolExecutor:
 
 
 def race(entries: dict, method: str, warm_up: Document, documents: list, options) -> dict:
-    """Each one's last turn, with the median of its times."""
+    """Each one's last turn, with its best time: other load on the machine only ever adds."""
     workers, turns = {}, {name: [] for name in entries}
     for name, arguments in entries.items():
         workers[name] = process()
@@ -168,7 +167,7 @@ def race(entries: dict, method: str, warm_up: Document, documents: list, options
     for worker in workers.values():
         worker.shutdown()
     return {
-        name: own[-1] | {"seconds": statistics.median(turn["seconds"] for turn in own)}
+        name: own[-1] | {"seconds": min(turn["seconds"] for turn in own)}
         for name, own in turns.items()
     }
 
@@ -183,7 +182,7 @@ def main() -> None:
     parser.add_argument("corpus", help="such as data/litbank@dev")
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--documents", type=int, default=1, help="how many to predict")
-    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--encoder", default="FacebookAI/xlm-roberta-base")
     options = parser.parse_args()

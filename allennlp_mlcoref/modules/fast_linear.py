@@ -9,6 +9,7 @@ from torch import nn
 SMALLEST = 500
 # How far an outsized input channel is moved into the weights: 0 is not at all, 1 is wholly.
 SMOOTHING = 0.5
+TYPICAL_ROWS = 1024
 # Just below the lowest value of GELU.
 FLOOR = -0.171
 
@@ -66,21 +67,18 @@ def _row_steps(rows: torch.Tensor) -> torch.Tensor:
 
 
 class OneDnnLinear(nn.Module):
-    """fp32 through oneDNN. PyTorch's default, MKL, leaves AVX-512 unused on AMD processors."""
+    """fp32 with the weights packed once. PyTorch's default, MKL, packs them at every call."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         self.in_features, self.out_features = layer.in_features, layer.out_features
-        self.weight, self.bias = layer.weight, layer.bias
+        self.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), TYPICAL_ROWS)
+        self.bias = layer.bias
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         if not inputs.numel():
             return inputs.new_zeros(*inputs.shape[:-1], self.out_features)
-        return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
-
-
-def _is_amd() -> bool:
-    return "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
+        return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
 
 
 @torch.no_grad()
@@ -107,5 +105,5 @@ def speed_up(model: nn.Module, precision: str, run_sample: Callable[[], object])
             model.set_submodule(name, Int8Linear(layer, samples[layer]))
         elif precision == "bf16":
             layer.to(torch.bfloat16)  # or autocast would convert it at every call
-        elif layer.weight.is_cpu and _is_amd():
+        elif layer.weight.is_cpu and torch.cpu._is_avx2_supported():
             model.set_submodule(name, OneDnnLinear(layer))

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 # Spans and pairs are scored in blocks of about this many numbers, which stay in a CPU's cache.
-_BLOCK = {"cpu": 2**20, "accelerator": 2**26}
+_BLOCK = {"cpu": 2**21, "accelerator": 2**26}
 
 
 def block_rows(row_size: int, device: torch.device) -> int:
@@ -27,9 +27,11 @@ class ScoreHead(nn.Module):
 
     def forward(self, first_layer: torch.Tensor, adapter: nn.Module | None = None) -> torch.Tensor:
         """(..., hidden) before its activation, which is done in place, to scores (...)."""
-        hidden = self.dropout(first_layer.relu_())
+        # A pass without gradients only ranks spans, and drawing its noise would be a waste.
+        dropout = self.dropout if torch.is_grad_enabled() else nn.Identity()
+        hidden = dropout(first_layer.relu_())
         for layer in self.layers:
-            hidden = self.dropout(layer(hidden).relu_())
+            hidden = dropout(layer(hidden).relu_())
         if adapter is not None:
             hidden = adapter(hidden)
         # Scores are ranked and summed, and bf16 has too few digits for that.

@@ -8,6 +8,7 @@ from allennlp_mlcoref.modules import fast_linear, precision
 from allennlp_mlcoref.modules.fast_linear import Int8Linear, OneDnnLinear
 from allennlp_mlcoref.plugin import CorefPredictor
 
+needs_avx2 = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="no AVX2")
 needs_vnni = pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="no AVX-512 VNNI")
 
 
@@ -59,7 +60,7 @@ def test_int8_after_an_activation(activation):
 @pytest.mark.parametrize(
     "chosen, kind",
     [
-        ("fp32", OneDnnLinear),
+        pytest.param("fp32", OneDnnLinear, marks=needs_avx2),
         ("bf16", torch.nn.Linear),
         pytest.param("int8", Int8Linear, marks=needs_vnni),
     ],
@@ -68,7 +69,6 @@ def test_each_precision_gives_a_trained_models_clusters(joint, monkeypatch, chos
     requests = [{"sentences": d.sentences, "language": "en"} for d in documents("ontonotes")]
     expected = [r["clusters"] for r in allennlp_mlcoref.load(joint).predict_batch_json(requests)]
     monkeypatch.setattr(fast_linear, "SMALLEST", 32)
-    monkeypatch.setattr(fast_linear, "_is_amd", lambda: True)
     predictor = allennlp_mlcoref.load(joint, precision=chosen)
     assert type(predictor._model.encoder.transformer.model.encoder.layer[0].output.dense) is kind
     assert [r["clusters"] for r in predictor.predict_batch_json(requests)] == expected
