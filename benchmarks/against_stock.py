@@ -14,6 +14,8 @@ from dataclasses import replace
 from multiprocessing import get_context
 from pathlib import Path
 
+import torch
+
 from allennlp_mlcoref.corpora.cropping import crop
 from allennlp_mlcoref.corpora.document import Document, distinct
 from allennlp_mlcoref.corpora.formats import read_corpus
@@ -57,7 +59,6 @@ class Contestant:
     optimizer = None
 
     def step(self, document: Document) -> None:
-        import torch
         from allennlp.common import Params
         from allennlp.training.optimizers import Optimizer
 
@@ -77,7 +78,6 @@ class Stock(Contestant):
 
     def __init__(self, folder: Path, encoder: str) -> None:
         import allennlp_models.coref  # noqa: F401
-        import torch
         from allennlp.common import Params
         from allennlp.data import DatasetReader, Vocabulary
         from allennlp.models import Model
@@ -129,8 +129,6 @@ def convert(folder: Path) -> None:
 
 
 def start(threads: int, kind: type, *arguments) -> None:
-    import torch
-
     global contestant
     torch.set_num_threads(threads)
     contestant = kind(*arguments)
@@ -197,6 +195,8 @@ def main() -> None:
             "fp32": (Ours, folder, "fp32"),
             "default": (Ours, folder, "auto"),
         }
+        if torch.cpu._is_vnni_supported():
+            entries["int8"] = Ours, folder, "int8"
         predict = race(entries, "predict", first_words(window, 100), documents, options)
         entries = {"stock": stock, "default": (Ours, folder, "auto", True)}
         train = race(entries, "step", first_words(window, 50), [window], options)

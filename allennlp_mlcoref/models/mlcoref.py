@@ -116,6 +116,7 @@ class MultilingualResolver(CoreferenceResolver):
                 span_size=span_size or full_size,
                 feature_size=feature_size,
                 genres=len(self.genre_ids),
+                word_size=None if span_size else word_size,
             ),
             max_antecedents=max_antecedents,
             inference_order=inference_order,

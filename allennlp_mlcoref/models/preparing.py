@@ -23,9 +23,7 @@ def prepare_for_prediction(model: Any) -> None:
         return
     model.from_archive_file = False
     model.eval()
-    chosen = precision.for_prediction(model.precision, model.device)
-    model.precision = chosen
     sample = Document("sample", [line.split() for line in _SAMPLE.splitlines()])
     with torch.no_grad():
         model.encoder.transformer.merge_lora()
-    speed_up(model, chosen, lambda: model([sample]))
+    speed_up(model, precision.resolve(model.precision, model.device), lambda: model([sample]))

@@ -108,6 +108,9 @@ def convert_state(stock: State, feature_size: int) -> State:
             else:
                 names = "mention", "antecedent", "product", "features"
                 parts = dict(zip(names, tensor.split([size, size, size, feature_size], 1)))
+                word = (size - feature_size) // 3
+                product = parts.pop("product").split([word, word, size - 2 * word], 1)
+                parts |= {f"product.parts.{n}": part for n, part in enumerate(product)}
             state |= {f"{_NETS[net]}.from_{part}.weight": value for part, value in parts.items()}
         elif layer == "0.bias":
             part = "width" if net == "_mention_feedforward" else "mention"

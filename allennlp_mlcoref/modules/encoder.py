@@ -18,7 +18,7 @@ from allennlp_mlcoref.data.subwords import Subwords
 from allennlp_mlcoref.modules.embedding_gradient import reuse_gradient_memory
 from allennlp_mlcoref.modules.pretrained import Lora, PretrainedTransformer
 
-PIECES_AT_ONCE = {"cpu": 1536, "accelerator": 16384}
+PIECES_AT_ONCE = {"cpu": 2560, "accelerator": 16384}
 WORDS_AT_ONCE = 4096
 # A second call costs about as much as this many pieces of padding.
 MOST_PADDING = 48

@@ -67,7 +67,7 @@ def _row_steps(rows: torch.Tensor) -> torch.Tensor:
 
 
 class OneDnnLinear(nn.Module):
-    """fp32 with the weights packed once. PyTorch's default, MKL, packs them at every call."""
+    """fp32 through oneDNN, for AMD processors, where PyTorch's default (MKL) is slow."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
@@ -79,6 +79,10 @@ class OneDnnLinear(nn.Module):
         if not inputs.numel():
             return inputs.new_zeros(*inputs.shape[:-1], self.out_features)
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
+
+
+def _is_amd() -> bool:
+    return "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
 
 
 @torch.no_grad()
@@ -105,5 +109,5 @@ def speed_up(model: nn.Module, precision: str, run_sample: Callable[[], object])
             model.set_submodule(name, Int8Linear(layer, samples[layer]))
         elif precision == "bf16":
             layer.to(torch.bfloat16)  # or autocast would convert it at every call
-        elif layer.weight.is_cpu and torch.cpu._is_avx2_supported():
+        elif layer.weight.is_cpu and _is_amd():
             model.set_submodule(name, OneDnnLinear(layer))

@@ -6,7 +6,7 @@ import torch
 from torch import nn
 
 # Spans and pairs are scored in blocks of about this many numbers, which stay in a CPU's cache.
-_BLOCK = {"cpu": 2**21, "accelerator": 2**26}
+_BLOCK = {"cpu": 2**22, "accelerator": 2**26}
 
 
 def block_rows(row_size: int, device: torch.device) -> int:

@@ -96,7 +96,7 @@ class Linker(nn.Module):
         traits = {name: torch.as_tensor(v, device=device) for name, v in mentions.traits.items()}
         keys, projected = self.scorer.keys(vectors), self.scorer.from_antecedent(vectors)
         positions = mentions.traits["index"] - mentions.bounds[mentions.traits["document"]]
-        memory = None
+        spans, memory = torch.as_tensor(mentions.spans, device=device), None
         for run, whole in _blocks(mentions.bounds):
             rows, origin = slice(run.start, run.stop), whole.start
             if run.start == origin:
@@ -130,7 +130,7 @@ class Linker(nn.Module):
             chosen = candidates[best]
             features = self.scorer.describe(pairs(chosen), coarse=False)
             block = _Block(rows, chosen, coarse.gather(1, best), features)
-            links = self._score(block, vectors, projected)
+            links = self._score(block, vectors, projected, (spans[rows], spans))
             if memory:
                 memory.link((links.best() - origin).tolist())
             yield block, links
@@ -141,9 +141,15 @@ class Linker(nn.Module):
         own = slice(whole.start, whole.stop)
         return Memory(mentions.traits["text"][own], mentions.traits["last_word"][own], self.memory)
 
-    def _score(self, block: _Block, vectors: torch.Tensor, projected: torch.Tensor) -> Links:
+    def _score(
+        self,
+        block: _Block,
+        vectors: torch.Tensor,
+        projected: torch.Tensor,
+        spans: tuple[torch.Tensor, torch.Tensor] | None = None,
+    ) -> Links:
         fine = self.scorer.fine(
-            vectors[block.rows], vectors, projected, block.chosen, block.features
+            vectors[block.rows], vectors, projected, block.chosen, block.features, spans=spans
         )
         return Links(block.chosen, F.pad(block.coarse + fine, (1, 0)))
 

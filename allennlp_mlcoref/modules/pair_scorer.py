@@ -11,6 +11,7 @@ from allennlp.nn.util import bucket_values
 from torch import nn
 
 from allennlp_mlcoref.modules.feedforward import ScoreHead, block_rows, zero_embedding
+from allennlp_mlcoref.modules.product_layer import ProductLayer
 
 DISTANCES = 10
 SENTENCE_DISTANCES = 8
@@ -34,6 +35,7 @@ class PairScorer(nn.Module, FromParams):
         span_size: int,
         feature_size: int,
         genres: int,
+        word_size: Optional[int],
         hidden_sizes: list[int],
         dropout: float = 0.3,
         features: Union[str, list[str], None] = None,
@@ -57,7 +59,12 @@ class PairScorer(nn.Module, FromParams):
         size = hidden_sizes[0]
         self.from_mention = nn.Linear(span_size, size)
         self.from_antecedent = nn.Linear(span_size, size, bias=False)
-        self.from_product = nn.Linear(span_size, size, bias=False)
+        # Projected spans have no `word_size`, and no parts to share.
+        self.from_product = (
+            ProductLayer(span_size, word_size, size)
+            if word_size
+            else nn.Linear(span_size, size, bias=False)
+        )
         self.from_features = nn.Linear(len(self.features) * feature_size, size, bias=False)
         self.head = ScoreHead(hidden_sizes, dropout)
         self.hidden_size, self.max_segment_distance = hidden_sizes[-1], max_segment_distance
@@ -113,6 +120,7 @@ class PairScorer(nn.Module, FromParams):
         chosen: torch.Tensor,
         features: Mapping[str, torch.Tensor],
         adapter: Optional[nn.Module] = None,
+        spans: Optional[tuple[torch.Tensor, torch.Tensor]] = None,
     ) -> torch.Tensor:
         """Scores (mentions, k) of the `chosen` antecedents; `projected` is from_antecedent's."""
         # Shape: (mentions, k, features * feature size)
@@ -121,9 +129,13 @@ class PairScorer(nn.Module, FromParams):
         step = block_rows(max(1, row_size), mentions.device)
         parts = (mentions, self.from_mention(mentions), chosen, described)
         scores = []
-        for vectors, own, rows, extra in zip(*(part.split(step) for part in parts)):
+        for n, (vectors, own, rows, extra) in enumerate(zip(*(p.split(step) for p in parts))):
             # Shape: (block, k, hidden)
-            hidden = self.from_product(F.embedding(rows, antecedents).mul_(vectors.unsqueeze(1)))
+            if isinstance(self.from_product, ProductLayer):
+                own_spans = spans and (spans[0][n * step : (n + 1) * step], spans[1])
+                hidden = self.from_product(vectors, antecedents, rows, own_spans)
+            else:
+                hidden = self.from_product(F.embedding(rows, antecedents).mul_(vectors[:, None]))
             hidden += F.embedding(rows, projected)
             hidden += own.unsqueeze(1)
             hidden += self.from_features(extra)

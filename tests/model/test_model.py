@@ -72,6 +72,7 @@ def test_tiny_documents(words, overrides):
 @pytest.mark.parametrize("mention_loss", [0, 1])
 def test_every_parameter_gets_a_gradient(precision, mention_loss):
     options = {"model.precision": precision, "model.mention_loss": mention_loss}
+    options["model.span_size"] = 32 if mention_loss else None
     model = build(EVERYTHING | options | {"model.pruning": {"gold_plus": 1}}).train()
     model(documents())["loss"].backward()
     # Softmax cancels a bias on its logits.

@@ -12,22 +12,11 @@ needs_avx2 = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="no A
 needs_vnni = pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="no AVX-512 VNNI")
 
 
-@pytest.mark.parametrize(
-    "has, training, predicting",
-    [
-        ((), "fp32", "fp32"),
-        (("vnni",), "fp32", "int8"),
-        (("vnni", "avx512_bf16"), "bf16", "int8"),
-        (("vnni", "avx512_bf16", "amx_tile"), "bf16", "bf16"),
-    ],
-)
-def test_the_default_follows_the_hardware(monkeypatch, has, training, predicting):
-    for feature in ("vnni", "avx512_bf16", "amx_tile"):
-        monkeypatch.setattr(torch.cpu, f"_is_{feature}_supported", lambda f=feature: f in has)
-    cpu = torch.device("cpu")
-    assert precision.for_training("auto", cpu) == training
-    assert precision.for_prediction("auto", cpu) == predicting
-    assert precision.for_training("fp32", cpu) == precision.for_prediction("fp32", cpu) == "fp32"
+@pytest.mark.parametrize("has_bf16", [False, True])
+def test_the_default_follows_the_hardware(monkeypatch, has_bf16):
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bf16)
+    assert precision.resolve("auto", torch.device("cpu")) == ("bf16" if has_bf16 else "fp32")
+    assert precision.resolve("fp32", torch.device("cpu")) == "fp32"
 
 
 @needs_vnni
@@ -69,6 +58,7 @@ def test_each_precision_gives_a_trained_models_clusters(joint, monkeypatch, chos
     requests = [{"sentences": d.sentences, "language": "en"} for d in documents("ontonotes")]
     expected = [r["clusters"] for r in allennlp_mlcoref.load(joint).predict_batch_json(requests)]
     monkeypatch.setattr(fast_linear, "SMALLEST", 32)
+    monkeypatch.setattr(fast_linear, "_is_amd", lambda: True)
     predictor = allennlp_mlcoref.load(joint, precision=chosen)
     assert type(predictor._model.encoder.transformer.model.encoder.layer[0].output.dense) is kind
     assert [r["clusters"] for r in predictor.predict_batch_json(requests)] == expected

@@ -54,11 +54,8 @@ def test_a_missing_tensor_is_named(unpacked, name):
 
 def test_an_archive_of_format_1_still_opens():
     predictor = allennlp_mlcoref.load("fixtures/archives/format-1.tar.gz")
-    result = predictor.predict_json(
-        {
-            "document": "Anna kocht een fiets op de markt. Zij gaf hem aan haar broer. Hij bedankte haar."
-        }
-    )
+    text = "Anna kocht een fiets op de markt. Zij gaf hem aan haar broer. Hij bedankte haar."
+    result = predictor.predict_json({"document": text})
     assert [entity["name"] for entity in result["entities"]] == ["Anna", "een fiets", "haar broer"]
 
 
