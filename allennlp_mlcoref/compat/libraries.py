@@ -25,7 +25,7 @@ def _commands(module: Any) -> None:
         compat.exit_without_allennlp()
         try:
             stock(prog)
-        except InputError as error:
+        except (InputError, FileNotFoundError) as error:
             sys.exit(f"error: {error}")
 
     module.main = main

@@ -93,7 +93,7 @@ def test_real_corpora_convert_with_every_mention(real_data, corpus, tmp_path, ml
     if not (real_data / corpus).exists():
         pytest.skip(f"no {corpus} in data/")
     expected = 0
-    for path in (real_data / corpus).rglob("*"):
+    for path in (real_data / corpus).rglob("*.*"):
         if path.name.endswith("_coref_level.xml"):
             expected += path.read_bytes().count(b'coref_class="set_')
         elif path.suffix == ".conllu":

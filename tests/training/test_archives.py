@@ -145,8 +145,8 @@ def test_an_archive_runs_no_remote_code(unpacked):
 
 
 def test_an_archive_reads_no_environment_variable(unpacked, monkeypatch):
-    monkeypatch.setenv("A_VARIABLE", "en")
+    monkeypatch.setenv("A_VARIABLE", "ontonotes")
     path = unpacked / "config.json"
-    path.write_text(path.read_text().replace('"en"', 'std.extVar("A_VARIABLE")'))
+    path.write_text(path.read_text().replace('"ontonotes"', 'std.extVar("A_VARIABLE")'))
     with pytest.raises(InputError, match="plain JSON"):
         load_archive(unpacked)
