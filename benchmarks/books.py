@@ -23,8 +23,10 @@ def text_of(sentences: list[list[str]], words: int) -> str:
     return " ".join(map(detokenise, taken))
 
 
-def resident_mb() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2**20
+def private_mb() -> float:
+    """Without mapped files, of which more embedding rows are read as new words come by."""
+    resident, mapped = map(int, Path("/proc/self/statm").read_text().split()[1:3])
+    return (resident - mapped) * resource.getpagesize() / 2**20
 
 
 def main() -> None:
@@ -48,7 +50,7 @@ def main() -> None:
     for call in range(1, options.calls + 1):
         timed(detokenise(short[call % len(short)]))
         if call % max(1, options.calls // 4) == 0:
-            report["calls_mb"][call] = round(resident_mb())
+            report["calls_mb"][call] = round(private_mb())
     report["seconds_a_call"] = (time.perf_counter() - began) / options.calls
 
     for words in (options.words // 10, options.words):
