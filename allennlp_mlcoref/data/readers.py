@@ -56,6 +56,8 @@ class CorpusReader(DatasetReader):
         scheme: Optional[str] = None,
         genre: Optional[str] = None,
         split: Union[str, list[str], None] = None,
+        skip_genres: Optional[list[str]] = None,
+        speakers: bool = True,
         singletons: Optional[bool] = None,
         links: Union[str, list[str], None] = None,
         part_words: Optional[int] = None,
@@ -70,7 +72,7 @@ class CorpusReader(DatasetReader):
         self.links = (
             DEFAULT_LINKS if links is None else [links] if isinstance(links, str) else links
         )
-        self.limit = max_instances
+        self.skip_genres, self.speakers, self.limit = skip_genres or [], speakers, max_instances
 
     def read_files(self, path: str) -> list[Document]:
         return read_corpus(
@@ -79,6 +81,9 @@ class CorpusReader(DatasetReader):
 
     def documents(self, path: str) -> list[Document]:
         documents = self.read_files(path)
+        if unknown := set(self.skip_genres) - {document.genre for document in documents}:
+            raise ConfigurationError(f"skip_genres names {sorted(unknown)}, which {path} lacks.")
+        documents = [d for d in documents if d.genre not in self.skip_genres]
         singletons = self.singletons
         if singletons is None:
             sizes = [len(set(c)) for document in documents for c in document.clusters or ()]
@@ -93,6 +98,7 @@ class CorpusReader(DatasetReader):
                 singletons=singletons,
                 scheme=self.scheme or document.scheme,
                 genre=self.genre or document.genre,
+                speakers=document.speakers if self.speakers else None,
             )
             result += into_parts(document, self.part_words) if self.part_words else [document]
         return result

@@ -63,6 +63,8 @@ class Subwords:
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._unknown = vocabulary.unknown
+        masks = map(self._tokenizer.token_to_id, ("<mask>", "[MASK]"))
+        self.mask = next((mask for mask in masks if mask is not None), vocabulary.unknown)
         self._special = set(vocabulary.special) - {vocabulary.unknown}
         self._room = segment_length - len(vocabulary.before) - len(vocabulary.after)
         self._cut_at_sentences = cut_at_sentences
@@ -75,21 +77,23 @@ class Subwords:
         texts = [self._prefix + word.encode(errors="replace").decode() for word in words]
         return [e.ids for e in self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
 
-    def __call__(self, documents: list[Document]) -> list[Pieces]:
+    def __call__(self, documents: list[Document], fill: float = 1.0) -> list[Pieces]:
+        """Segments take at most the fraction `fill` of their room."""
         words = list({word for document in documents for word in document.words})
         table = dict(zip(words, self._encode([self._escapes.get(word, word) for word in words])))
         for word, ids in table.items():
             if not self._special.isdisjoint(ids):  # such as a literal "</s>"
                 ids = self._encode([" ".join(word)])[0]
             table[word] = ids or [self._unknown]
-        return [self._pieces(document, table) for document in documents]
+        room = max(1, round(fill * self._room))
+        return [self._pieces(document, table, room) for document in documents]
 
-    def _pieces(self, document: Document, table: dict[str, list[int]]) -> Pieces:
+    def _pieces(self, document: Document, table: dict[str, list[int]], room: int) -> Pieces:
         words = [table[word] for word in document.words]
         ids = np.fromiter(chain.from_iterable(words), np.int64)
         word_starts = np.cumsum([0, *map(len, words)])
         if self._cut_at_sentences:
-            cuts = pack(word_starts[document.sentence_starts].tolist(), self._room)
+            cuts = pack(word_starts[document.sentence_starts].tolist(), room)
         else:
-            cuts = [*range(0, len(ids), self._room), len(ids)]
+            cuts = [*range(0, len(ids), room), len(ids)]
         return Pieces(ids, word_starts, np.array(cuts))

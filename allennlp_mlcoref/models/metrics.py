@@ -14,7 +14,7 @@ from allennlp_mlcoref.scoring.metrics import CONLL, count, scores
 class Metrics:
     def __init__(self) -> None:
         self.over_ranks = True
-        self._counts: dict[str, Any] = Counter()
+        self._counts: dict[tuple[str, str], Any] = Counter()  # by language and scheme
         self._ratios: dict[str, Any] = defaultdict(lambda: np.zeros(2))
 
     def add_ratio(self, name: str, above: float, below: float = 1) -> None:
@@ -22,7 +22,7 @@ class Metrics:
 
     def add_document(self, gold: Document, predicted: Clusters, candidates: set[Span]) -> None:
         key = distinct(gold.clusters or [])
-        self._counts[gold.language or ""] += count(key, predicted)
+        self._counts[gold.language or "", gold.scheme or ""] += count(key, predicted)
         found = [span in candidates for cluster in key for span in cluster]
         for prefix in {"", f"{gold.language}_" if gold.language else ""}:
             self.add_ratio(f"{prefix}mention_recall", sum(found), len(found))
@@ -40,15 +40,18 @@ class Metrics:
         result = self._quotients()
         if self._counts:
             result |= _flat(self._total(), "")
-            languages = sorted(filter(None, self._counts))
+            languages, schemes = (sorted(set(filter(None, n))) for n in zip(*self._counts))
             for language in languages:
-                result |= _flat(self._counts[language], f"{language}_")
+                result |= _flat(self._total(language=language), f"{language}_")
+            for scheme in schemes if len(schemes) > 1 else ():
+                result[f"{scheme}_scheme_f1"] = scores(self._total(scheme=scheme))["conll_f1"]
             f1 = [result[f"{language}_coref_f1"] for language in languages] or [result["coref_f1"]]
             result["mean_coref_f1"] = sum(f1) / len(f1)
         return result
 
-    def _total(self) -> np.ndarray:
-        return np.sum(list(self._counts.values()), axis=0)
+    def _total(self, *, language: str | None = None, scheme: str | None = None) -> np.ndarray:
+        chosen = [k for k in self._counts if language in (None, k[0]) and scheme in (None, k[1])]
+        return np.sum([self._counts[key] for key in chosen], axis=0)
 
     def _quotients(self) -> dict[str, float]:
         return {n: float(a / b) if b else 0.0 for n, (a, b) in sorted(self._ratios.items())}
@@ -59,8 +62,8 @@ class Metrics:
         self._counts.clear()
         self._ratios.clear()
         for counts, ratios in ranks:
-            for language, values in counts.items():
-                self._counts[language] += values
+            for key, values in counts.items():
+                self._counts[key] += values
             for name, values in ratios.items():
                 self._ratios[name] += values
 

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
 import numpy as np
 import torch
@@ -71,7 +71,7 @@ class MultilingualResolver(CoreferenceResolver):
         span_size: Optional[int] = None,
         mention_loss: float = 0.0,
         scheme_embedding: bool = False,
-        default_scheme: Optional[str] = None,
+        default_scheme: Union[str, dict[str, str], None] = None,
         lexical_dropout: float = 0.2,
         metadata_dropout: float = 0.0,
         singletons: bool = True,
@@ -94,7 +94,10 @@ class MultilingualResolver(CoreferenceResolver):
             )
         self.scheme_ids = label_ids(vocab, SCHEMES)
         self.genre_ids = label_ids(vocab, GENRES)
-        if default_scheme and default_scheme not in self.scheme_ids:
+        # By language; "*" stands for all others.
+        defaults = {"*": default_scheme} if isinstance(default_scheme, str) else default_scheme
+        self.default_schemes = dict(defaults or {})
+        if set(self.default_schemes.values()) - set(self.scheme_ids):
             raise ConfigurationError(f"default_scheme must be one of {list(self.scheme_ids)}.")
         source = weights.TrainedSource(start_from) if start_from else None
         self.encoder = encoder.construct(
@@ -137,7 +140,7 @@ class MultilingualResolver(CoreferenceResolver):
         self.predicts_singletons = singletons and bool(mention_loss)
         self.pruner = pruning or Pruner()
         self.max_span_width, self.mention_loss = max_span_width, float(mention_loss)
-        self.default_scheme, self.metadata_dropout = default_scheme, metadata_dropout
+        self.metadata_dropout = metadata_dropout
         self.precision = precisions.check(precision)
         self.metrics, self.from_archive_file = Metrics(), False
         if initializer:
@@ -194,7 +197,8 @@ class MultilingualResolver(CoreferenceResolver):
             return document.scheme
         pairs = [label.partition(" ") for label in label_ids(self.vocab, LANGUAGE_SCHEMES)]
         own = [scheme for language, _, scheme in pairs if language == document.language]
-        return self.default_scheme or next(iter([*own, *self.scheme_ids]), None)
+        default = self.default_schemes.get(document.language or "", self.default_schemes.get("*"))
+        return default or next(iter([*own, *self.scheme_ids]), None)
 
     def find_mentions(
         self, documents: list[Document], encoded: Encoded, adapter: nn.Module | None = None

@@ -58,6 +58,16 @@ def without_auxiliary(state: State) -> State:
     return {name: value for name, value in state.items() if not name.startswith(training_only)}
 
 
+def for_archive(model: Any, state: State) -> State:
+    """With a partly frozen encoder, what was trained goes in half precision, where it fits."""
+    parameters = dict(model.named_parameters())
+    if all(parameter.requires_grad for parameter in model.encoder.parameters()):
+        return state
+    trained = {name for name, parameter in parameters.items() if parameter.requires_grad}
+    halves = {name: state[name].half() for name in trained & state.keys()}
+    return state | {name: half for name, half in halves.items() if half.isfinite().all()}
+
+
 def load_state(
     model: nn.Module, state: State, may_lack: tuple[str, ...] = (), assign: bool = False
 ) -> None:

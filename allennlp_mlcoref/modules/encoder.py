@@ -16,7 +16,8 @@ from torch import nn
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.data.subwords import Subwords
 from allennlp_mlcoref.modules.embedding_gradient import reuse_gradient_memory
-from allennlp_mlcoref.modules.pretrained import Lora, PretrainedTransformer
+from allennlp_mlcoref.modules.lora import Lora
+from allennlp_mlcoref.modules.pretrained import PretrainedTransformer
 
 PIECES_AT_ONCE = {"cpu": 2560, "accelerator": 16384}
 WORDS_AT_ONCE = 4096
@@ -53,6 +54,8 @@ class Encoder(nn.Module, FromParams):
         frozen_layers: Optional[int] = None,
         lora: Optional[Lora] = None,
         dropout: Optional[float] = None,
+        masking: float = 0.0,
+        segment_jitter: float = 0.0,
         activation_checkpointing: bool = False,
         pooler: bool = False,
         blueprint: Optional[torch.Tensor] = None,
@@ -85,6 +88,7 @@ class Encoder(nn.Module, FromParams):
         )
         self._attention = model.config._attn_implementation
         self.word_pooling, self.pooler = word_pooling, pooler
+        self.masking, self.segment_jitter = masking, segment_jitter
         self.hidden_size: int = model.config.hidden_size
         pooled_size = self.hidden_size * (2 if word_pooling == "ends" else 1)
         self.projection = nn.Linear(pooled_size, word_size) if word_size else nn.Identity()
@@ -92,7 +96,8 @@ class Encoder(nn.Module, FromParams):
 
     def forward(self, documents: list[Document]) -> Encoded:
         """At least one of the documents must have a word."""
-        pieces = self.subwords([document.within_limit() for document in documents])
+        jitter = self.training and self.segment_jitter and self.segment_jitter * torch.rand(())
+        pieces = self.subwords([d.within_limit() for d in documents], 1 - float(jitter))
         offsets = np.cumsum([0, *(len(p.ids) for p in pieces)])
 
         def joined(starts: list[np.ndarray]) -> np.ndarray:
@@ -100,7 +105,10 @@ class Encoder(nn.Module, FromParams):
 
         word_pieces = joined([p.word_starts for p in pieces])
         segment_pieces = joined([p.segment_starts for p in pieces])
-        hidden, pooled = self._run(np.concatenate([p.ids for p in pieces]), segment_pieces)
+        ids = np.concatenate([p.ids for p in pieces])
+        if self.training and self.masking:
+            ids[(torch.rand(len(ids)) < self.masking).numpy()] = self.subwords.mask
+        hidden, pooled = self._run(ids, segment_pieces)
         words = [
             self.projection(self._pool(hidden, word_pieces[start : start + WORDS_AT_ONCE + 1]))
             for start in range(0, len(word_pieces) - 1, WORDS_AT_ONCE)

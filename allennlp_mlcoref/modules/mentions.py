@@ -40,6 +40,8 @@ def traits_of(
     return {
         "index": np.arange(len(spans)),
         "document": document,
+        "start": starts,
+        "end": spans[:, 1],
         "sentence": sentence_ends.searchsorted(starts, "right"),
         "segment": encoded.segment_pieces.searchsorted(piece, "right"),
         "piece": piece - encoded.word_pieces[encoded.document_words[document]],

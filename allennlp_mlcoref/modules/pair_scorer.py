@@ -15,7 +15,11 @@ from allennlp_mlcoref.modules.product_layer import ProductLayer
 
 DISTANCES = 10
 SENTENCE_DISTANCES = 8
-FEATURES = ("distance", "speaker", "genre", "segment_distance", "sentence_distance", "word_match")
+GAPS = 3 + DISTANCES
+FEATURES = (
+    *("distance", "speaker", "genre", "segment_distance"),
+    *("sentence_distance", "word_match", "gap"),
+)
 
 Trait = Callable[[str], tuple[torch.Tensor, torch.Tensor]]
 """Gives a trait's values for the later and for the earlier mention of each pair."""
@@ -47,7 +51,7 @@ class PairScorer(nn.Module, FromParams):
         features = [features] if isinstance(features, str) else features or list(FEATURES[:4])
         if unknown := set(features) - set(FEATURES):
             raise ConfigurationError(f"Unknown features {sorted(unknown)}; there are {FEATURES}.")
-        counts = (DISTANCES, 3, genres + 1, max_segment_distance + 1, SENTENCE_DISTANCES, 8)
+        counts = (DISTANCES, 3, genres + 1, max_segment_distance + 1, SENTENCE_DISTANCES, 8, GAPS)
         self.features = nn.ModuleDict(
             {n: nn.Embedding(c, feature_size) for n, c in zip(FEATURES, counts) if n in features}
         )
@@ -91,6 +95,11 @@ class PairScorer(nn.Module, FromParams):
                 case "speaker":  # unknown, different or the same
                     later, earlier = trait(name)
                     return (later * earlier > 0) * (1 + (later == earlier))
+                case "gap":  # the same start, the same end, inside, or the words between
+                    (start, other_start), (end, other_end) = trait("start"), trait("end")
+                    between = 3 + self.buckets[(start - other_end - 1).clamp(0, 64)]
+                    nested = (start != other_start) * (1 + (end != other_end))
+                    return between.where(start > other_end, nested)
                 case "genre":
                     return trait(name)[1]
             same = [torch.eq(*trait(name)) for name in ("first_word", "last_word", "text")]

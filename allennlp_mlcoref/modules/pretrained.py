@@ -10,20 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 from torch import nn
 
 from allennlp_mlcoref.data.subwords import Vocabulary, pretrained_vocabulary
 from allennlp_mlcoref.errors import InputError
+from allennlp_mlcoref.modules.lora import Lora
 
 FORMAT_VERSION = 1
 BLUEPRINT = "_extra_state"
-
-
-class Lora(FromParams):
-    def __init__(self, *, rank: int = 32, alpha: float = 64) -> None:
-        self.rank, self.alpha = rank, alpha
 
 
 def _unpack(blueprint: torch.Tensor) -> dict[str, Any]:
@@ -151,12 +146,7 @@ class PretrainedTransformer(nn.Module):
         stack = next(m for m in self.model.modules() if isinstance(m, nn.ModuleList))
         trained = stack[frozen_layers or 0 :]
         if lora:
-            from peft import LoraConfig, inject_adapter_in_model
-
-            linear = {m for m in trained.modules() if isinstance(m, nn.Linear)}
-            targets = [name for name, module in self.model.named_modules() if module in linear]
-            options = LoraConfig(r=lora.rank, lora_alpha=lora.alpha, target_modules=targets)
-            inject_adapter_in_model(options, self.model)
+            lora.add_to(self.model, trained)
         else:
             self.model.requires_grad_(False)
             trained.requires_grad_(True)

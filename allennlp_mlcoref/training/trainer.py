@@ -15,6 +15,7 @@ from allennlp.training import GradientDescentTrainer, Trainer
 from allennlp_mlcoref.data.loader import CorefLoader
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.models.mlcoref import MultilingualResolver
+from allennlp_mlcoref.models.weights import for_archive
 from allennlp_mlcoref.modules.schedule import Progress
 from allennlp_mlcoref.training.checkpointer import save
 from allennlp_mlcoref.training.coverage import log_unusable
@@ -84,7 +85,8 @@ class CorefTrainer(GradientDescentTrainer):
         return metrics, epoch
 
     def _save_model_state(self, path: str) -> None:
-        save((self._ddp_wrapped_model or self.model).state_dict(), path)
+        state = (self._ddp_wrapped_model or self.model).state_dict()
+        save(for_archive(self.model, state) if self._ours else state, path)
 
     def _maybe_restore_checkpoint(self) -> None:
         super()._maybe_restore_checkpoint()
