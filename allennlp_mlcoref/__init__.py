@@ -13,12 +13,16 @@ if TYPE_CHECKING:
 
 
 def load(
-    archive: "str | PathLike[str]", *, cuda_device: int = -1, precision: str | None = None
+    archive: "str | PathLike[str] | None" = None,
+    *,
+    cuda_device: int = -1,
+    precision: str | None = None,
 ) -> "CorefPredictor":
-    """The predictor of a trained archive or run folder."""
+    """The predictor of the shipped English and Dutch model, or of an archive or run folder."""
     from allennlp_mlcoref.plugin import CorefPredictor
+    from allennlp_mlcoref.shipped import model_path
 
     overrides = {"model.precision": precision} if precision else ""
     return CorefPredictor.from_path(
-        archive, cuda_device=cuda_device, overrides=overrides, import_plugins=False
+        model_path(archive), cuda_device=cuda_device, overrides=overrides, import_plugins=False
     )

@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from allennlp.data import Vocabulary
 from allennlp.models import Model
 
 from allennlp_mlcoref import plugin  # noqa: F401
+from allennlp_mlcoref.corpora.raw_text import from_text, word_span
 from allennlp_mlcoref.data.fields import instance_of
 from allennlp_mlcoref.data.readers import CorpusReader
 
@@ -83,6 +85,22 @@ def run(*command, env=None, check=True, **options):
 
 def allennlp(*arguments, **options):
     return run("allennlp", *arguments, "--include-package", "allennlp_mlcoref", **options)
+
+
+def marked(markup, language="en"):
+    """The document and clusters of a text such as "[1 Mira] lost [2 [1 her] keys]."."""
+    text, opened, ranges = "", [], {}
+    for part in re.split(r"(\[\d+ |\])", markup):
+        if re.fullmatch(r"\[\d+ ", part):
+            opened.append((ranges.setdefault(part, []), len(text)))
+        elif part == "]":
+            entity, start = opened.pop()
+            entity.append((start, len(text)))
+        else:
+            text += part
+    document = from_text("marked", text, language)
+    spans = [sorted(word_span(document.offsets, *pair) for pair in e) for e in ranges.values()]
+    return document, spans
 
 
 def texts(document):

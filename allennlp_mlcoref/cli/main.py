@@ -13,6 +13,9 @@ from allennlp_mlcoref.compat.start_up import collect_rarely
 from allennlp_mlcoref.errors import InputError
 
 COMMANDS = (
+    "resolve",
+    "model-path",
+    "export",
     "score",
     "convert",
     "stats",
@@ -28,7 +31,7 @@ COMMANDS = (
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="mlcoref",
-        description="Coreference corpora, scores and experiments. "
+        description="Coreference in text, and its corpora, scores and experiments. "
         "Models are trained and run with `allennlp train`, `evaluate` and `predict`.",
     )
     parser.add_argument("--version", action="version", version=__version__)

@@ -15,6 +15,10 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", metavar="ARCHIVE", help="default: the shipped model")
+
+
 def add_reading(parser: ArgumentParser) -> None:
     parser.add_argument("--split", help="train, dev, test, a list of names, or FILE.csv:PART")
     parser.add_argument("--links", help="the MMAX link types to follow (default ident,pred,bound)")

@@ -8,8 +8,8 @@ from allennlp_mlcoref.corpora.conllu import COMMENT, FIELDS, tree_head, tree_par
 from allennlp_mlcoref.corpora.document import Document, Losses
 
 
-def write(documents: Iterable[Document], losses: Losses) -> Iterator[str]:
-    first_entity = 1  # ids are unique in the file
+def write(documents: Iterable[Document], losses: Losses, first_entity: int = 1) -> Iterator[str]:
+    """Entity ids are unique in a file."""
     for document in documents:
         lines = document.conllu or list(_bare_lines(document, losses))
         yield f"# newdoc id = {cell(document.key, 'names', losses)}"

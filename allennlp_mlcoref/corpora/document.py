@@ -53,6 +53,8 @@ class Document:
     conllu: list[str] | None = field(default=None, repr=False, compare=False)
     """The lines of a CoNLL-U source, whose other columns a writer keeps."""
     translation: "Document | None" = None
+    mentions: list[Span] | None = None
+    """Given spans, in order, of which a model decides only the links."""
 
     @cached_property
     def words(self) -> list[str]:
@@ -68,6 +70,10 @@ class Document:
         """Unique in a corpus."""
         return f"{self.name}_{self.part}" if self.part else self.name
 
+    @property
+    def base_language(self) -> str:
+        return base_language(self.language or "")
+
     def within_limit(self) -> "Document":
         """Itself, if a model may take it whole."""
         if len(self.words) > MAX_WORDS:
@@ -79,6 +85,11 @@ class Document:
     def without_singletons(self) -> "Document":
         clusters = self.clusters and [c for c in self.clusters if len(set(c)) > 1]
         return replace(self, clusters=clusters, singletons=False)
+
+
+def base_language(tag: str) -> str:
+    """`nl` for `nl-BE`, `nl_NL` and `NL`."""
+    return re.split("[-_]", tag)[0].lower()
 
 
 def batches(

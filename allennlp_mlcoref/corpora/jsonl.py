@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from allennlp_mlcoref.corpora import raw_text
-from allennlp_mlcoref.corpora.document import Clusters, Document, Losses, genre_of, known_speakers
+from allennlp_mlcoref.corpora.document import (
+    Clusters,
+    Document,
+    Losses,
+    Span,
+    base_language,
+    genre_of,
+    known_speakers,
+)
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import read_lines
 
@@ -24,7 +32,7 @@ def read(path: Path, losses: Losses, language: str | None = None) -> Iterator[Do
         try:
             record = parse(line.removeprefix("prediction:"))
             document = text_of(record, f"{path.stem}-{count}", language=language)
-            yield _with_annotation(document, record)
+            yield with_annotation(document, record)
         except InputError as error:
             raise InputError.at(path, number, error) from None
         count += 1
@@ -36,6 +44,8 @@ def parse(line: str) -> Record:
     except json.JSONDecodeError as error:
         cause = f"not JSON ({error.msg}, column {error.colno}); each line must be one whole object"
         raise InputError(cause) from None
+    except (RecursionError, ValueError):
+        raise InputError("this JSON is nested too deeply, or holds an endless number") from None
     if not isinstance(record, dict):
         raise InputError("each line must be one JSON object")
     return record
@@ -62,11 +72,20 @@ def field(record: Record, name: str, kind: type, depth: int = 0) -> Any:
     return value
 
 
+def name_of(record: Record, fallback: str) -> str:
+    return str(next((record[key] for key in ("doc_key", "id") if key in record), fallback))
+
+
 def text_of(
-    record: Record, fallback_name: str, *, language: str | None = None, likely: Collection[str] = ()
+    record: Record,
+    fallback_name: str,
+    *,
+    language: str | None = None,
+    likely: Collection[str] = (),
+    boundaries: Collection[int] = (),
 ) -> Document:
     """A record's words and what is known about them. Raw text gets a language, if it has none."""
-    name = str(next((record[k] for k in ("doc_key", "id") if k in record), fallback_name))
+    name = name_of(record, fallback_name)
     given = record.get("document")
     text = given if isinstance(given, str) else field(record, "text", str)
     language = field(record, "language", str) or language
@@ -82,7 +101,7 @@ def text_of(
     elif text is not None:
         language = language or raw_text.identify_language(text, likely)
         cuts = [cut for entity in _entities(record, text) or [] for pair in entity for cut in pair]
-        document = raw_text.from_text(name, text, language.partition("-")[0].lower(), cuts)
+        document = raw_text.from_text(name, text, base_language(language), [*cuts, *boundaries])
     else:
         raise InputError("give `document` (raw text) or `sentences` (lists of words)")
     part = field(record, "part", int) or 0
@@ -102,6 +121,15 @@ def _speakers(record: Record, document: Document) -> list[str] | None:
     if not speakers:
         return None
     lengths = [len(sentence) for sentence in document.sentences]
+    if _is(speakers, 1, dict) and document.text is not None and document.offsets is not None:
+        by_word = [""] * len(document.words)
+        for turn in speakers:
+            characters = character_range(turn, document.text, "speakers")
+            first, last = raw_text.word_span(document.offsets, *characters)
+            if not isinstance(name := turn.get("name"), str):
+                raise InputError("each of `speakers` needs a `name`, a `start` and an `end`")
+            by_word[first : last + 1] = [name] * (last + 1 - first)
+        return known_speakers(by_word)
     if _is(speakers, 2, str) and [len(row) for row in speakers if row] == lengths:
         return known_speakers([speaker for row in speakers for speaker in row])
     if _is(speakers, 1, str) and len(speakers) == len(document.words):
@@ -110,7 +138,8 @@ def _speakers(record: Record, document: Document) -> list[str] | None:
         return known_speakers([s for s, length in zip(speakers, lengths) for _ in range(length)])
     raise InputError(
         f"`speakers` must hold a name for each of the {len(lengths)} sentences, "
-        f"or for each of the {len(document.words)} words"
+        f"or for each of the {len(document.words)} words, "
+        'or for raw text, turns such as {"name": "A", "start": 0, "end": 10}'
     )
 
 
@@ -122,28 +151,34 @@ def _entities(record: Record, text: str) -> list[list[tuple[int, int]]] | None:
     for entity in entities:
         if field(entity, "mentions", dict, 1) is None:
             raise InputError("each of `entities` needs `mentions`")
-        for mention in entity["mentions"]:
-            start, end = field(mention, "start", int), field(mention, "end", int)
-            if start is None or end is None or not 0 <= start < end <= len(text):
-                raise InputError(f"`start` and `end` of {mention} must lie within the text")
-            if mention.get("text", text[start:end]) != text[start:end]:
-                raise InputError(
-                    f"characters {start} to {end} are {text[start:end]!r}, not "
-                    f"{mention['text']!r}; offsets count code points, end excluded"
-                )
-    return [[(m["start"], m["end"]) for m in entity["mentions"]] for entity in entities]
+    return [[character_range(m, text, "entities") for m in e["mentions"]] for e in entities]
 
 
-def _with_annotation(document: Document, record: Record) -> Document:
+def character_range(item: Record, text: str, owner: str) -> tuple[int, int]:
+    start, end = item.get("start"), item.get("end")
+    if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
+        raise InputError(f"`start` and `end` of {item} in `{owner}` must lie within the text")
+    if item.get("text", text[start:end]) != text[start:end]:
+        raise InputError(
+            f"in `{owner}`, characters {start} to {end} are {text[start:end]!r}, not "
+            f"{item['text']!r}; offsets count code points, end excluded"
+        )
+    return start, end
+
+
+def word_range(span: Any, document: Document, owner: str) -> Span:
+    if not _is(span, 1, int) or len(span) != 2 or not 0 <= span[0] <= span[1] < len(document.words):
+        raise InputError(
+            f"{span} in `{owner}` is not a first and last word "
+            f"within the document's {len(document.words)} words"
+        )
+    return span[0], span[1]
+
+
+def with_annotation(document: Document, record: Record) -> Document:
     clusters: Clusters | None = None
     if (given := field(record, "clusters", int, 3)) is not None:
-        for span in (span for cluster in given for span in cluster):
-            if len(span) != 2 or not 0 <= span[0] <= span[1] < len(document.words):
-                raise InputError(
-                    f"{span} in `clusters` is not a first and last word "
-                    f"within the document's {len(document.words)} words"
-                )
-        clusters = [sorted((start, end) for start, end in c) for c in given if c]
+        clusters = [sorted(word_range(s, document, "clusters") for s in c) for c in given if c]
     if document.text is None or document.offsets is None:
         if clusters is None and record.get("entities"):
             raise InputError("`entities` needs the raw `text` that its offsets point into")

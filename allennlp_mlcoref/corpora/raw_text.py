@@ -3,7 +3,7 @@
 import re
 import threading
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -16,6 +16,12 @@ CHARACTERS_TO_IDENTIFY = 60
 
 _SENTENCE_END = re.compile(r"[.!?…。！？؟]+")
 _CLOSER = re.compile(r"""[)\]}"'’”»›」』）]+""")
+# What a name follows, so that a capital after it opens no sentence.
+_TITLE = re.compile(
+    r"([A-HJ-ZÀ-Þ]|Th|Ph|Chr|(?i:prof|drs?|mrs?|ms|messrs|mme|mevr|mej|mw|dhr|ds|ir|ing|st|jhr|mgr|mt"
+    r"|capt|sgt|lt|col|gen|adm|rev|hon|gov|sen|rep|pres|vs|cf|bijv|bv|nl|oa|incl|resp|zgn|ca))\."
+)
+_NEXT_SENTENCE = re.compile(r"""["'’”)]*(\s*$|\s+["'‘“„(]*[A-ZÀ-Þ])""")
 _PARAGRAPH = re.compile(r"\n\s*\n|\r\r|\u2029")
 # spaCy strips affixes in quadratic time, so an endless run without spaces bypasses it.
 _ENDLESS = re.compile(r"(?<!\S)\S{200,}")
@@ -63,13 +69,24 @@ def word_offsets(text: str, language: str) -> list[tuple[int, int]]:
     pipeline = _pipeline(language)
     with _lock, pipeline.memory_zone():  # or spaCy keeps every word it has ever seen
         offsets += [(t.idx, t.idx + len(t)) for t in pipeline.tokenizer(plain) if not t.is_space]
-    return sorted(offsets)
+    return sorted(piece for offset in offsets for piece in _without_full_stop(text, *offset))
+
+
+def _without_full_stop(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """spaCy takes "Jan." for January, and hundreds of Dutch words for abbreviations."""
+    if text[end - 1] == "." and text[start : end - 1].isalpha():
+        if _NEXT_SENTENCE.match(text, end) and not _TITLE.fullmatch(text, start, end):
+            return [(start, end - 1), (end - 1, end)]
+    return [(start, end)]
 
 
 def _sentence_starts(text: str, offsets: list[tuple[int, int]]) -> Iterator[int]:
     ended = False
     for index, ((first, previous_end), (start, end)) in enumerate(pairwise(offsets), 1):
-        ended = ended or bool(_SENTENCE_END.fullmatch(text, first, previous_end))
+        if _SENTENCE_END.fullmatch(text, first, previous_end):
+            # The tokenizers split some titles and initials from their full stop.
+            before = text[offsets[max(0, index - 2)][0] : previous_end]
+            ended = ended or not _TITLE.fullmatch(before)
         word = text[start:end]
         if _PARAGRAPH.search(text, previous_end, start):
             yield index
@@ -91,9 +108,20 @@ def from_text(name: str, text: str, language: str, boundaries: Collection[int] =
             [start, *cuts[bisect_right(cuts, start) : bisect_left(cuts, end)], end]
         )
     ]
+    return from_offsets(name, text, offsets, language)
+
+
+def from_offsets(
+    name: str,
+    text: str,
+    offsets: list[tuple[int, int]],
+    language: str | None,
+    sentence_starts: Iterable[int] | None = None,
+) -> Document:
+    """For words that are already found. Without `sentence_starts`, punctuation gives them."""
     words = [text[start:end] for start, end in offsets]
-    starts = [0, *_sentence_starts(text, offsets), len(words)] if words else []
-    sentences = [words[start:end] for start, end in pairwise(starts)]
+    found = _sentence_starts(text, offsets) if sentence_starts is None else sentence_starts
+    sentences = [words[start:end] for start, end in pairwise(sorted({0, *found, len(words)}))]
     return Document(name, sentences, language=language, text=text, offsets=offsets)
 
 

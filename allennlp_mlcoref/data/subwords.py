@@ -75,7 +75,12 @@ class Subwords:
 
     def _encode(self, words: list[str]) -> list[list[int]]:
         texts = [self._prefix + word.encode(errors="replace").decode() for word in words]
-        return [e.ids for e in self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
+        # As one sequence: a batch would start threads, whatever limit the caller has set.
+        encoded = self._tokenizer.encode(texts, is_pretokenized=True, add_special_tokens=False)
+        pieces: list[list[int]] = [[] for _ in words]
+        for word, piece in zip(encoded.word_ids, encoded.ids):
+            pieces[word].append(piece)
+        return pieces
 
     def __call__(self, documents: list[Document], fill: float = 1.0) -> list[Pieces]:
         """Segments take at most the fraction `fill` of their room."""

@@ -32,10 +32,11 @@ from allennlp_mlcoref.modules.linker import Linker, Links
 from allennlp_mlcoref.modules.mention_scorer import MentionScorer
 from allennlp_mlcoref.modules.mentions import Mentions, traits_of
 from allennlp_mlcoref.modules.pair_scorer import PairScorer
-from allennlp_mlcoref.modules.pruning import Pruner, all_spans, gold_labels
+from allennlp_mlcoref.modules.pruning import Pruner, all_spans, by_document, gold_labels, with_given
 from allennlp_mlcoref.modules.schedule import Progress
 
 VECTORS_AT_ONCE = 4096
+CERTAIN = 20.0  # as a logit
 
 
 @dataclass
@@ -46,6 +47,7 @@ class Found:
     logits: torch.Tensor  # (mentions,)
     labels: np.ndarray  # (mentions,): gold entities, or -1
     mention_loss: torch.Tensor
+    phrases: np.ndarray  # (phrases, 2): the spans that are likely mentions, whatever was given
 
 
 @Model.register("mlcoref")
@@ -65,10 +67,13 @@ class MultilingualResolver(CoreferenceResolver):
         feature_size: int = 20,
         max_span_width: int = 30,
         max_antecedents: int = 50,
+        nearest: int = 0,
+        coarse_loss: float = 0.0,
         inference_order: int = 1,
         window: Optional[int] = 1000,
         memory: int = 200,
         span_size: Optional[int] = None,
+        span_norm: bool = False,
         mention_loss: float = 0.0,
         scheme_embedding: bool = False,
         default_scheme: Union[str, dict[str, str], None] = None,
@@ -114,14 +119,16 @@ class MultilingualResolver(CoreferenceResolver):
         )
         full_size = self.mention_scorer.span_size
         self.span_projection = nn.Linear(full_size, span_size) if span_size else nn.Identity()
+        self.span_norm = nn.LayerNorm(span_size or full_size) if span_norm else nn.Identity()
         self.linker = Linker(
             pair_scorer.construct(
                 span_size=span_size or full_size,
                 feature_size=feature_size,
                 genres=len(self.genre_ids),
-                word_size=None if span_size else word_size,
+                word_size=None if span_size or span_norm else word_size,
             ),
             max_antecedents=max_antecedents,
+            nearest=nearest,
             inference_order=inference_order,
             window=window,
             memory=memory,
@@ -140,7 +147,7 @@ class MultilingualResolver(CoreferenceResolver):
         self.predicts_singletons = singletons and bool(mention_loss)
         self.pruner = pruning or Pruner()
         self.max_span_width, self.mention_loss = max_span_width, float(mention_loss)
-        self.metadata_dropout = metadata_dropout
+        self.metadata_dropout, self.coarse_loss = metadata_dropout, coarse_loss
         self.precision = precisions.check(precision)
         self.metrics, self.from_archive_file = Metrics(), False
         if initializer:
@@ -160,7 +167,8 @@ class MultilingualResolver(CoreferenceResolver):
         output: dict[str, Any] = {}
         loss = self._zero_loss()
         decoded = [Decoded([], {}) for _ in documents]
-        candidates: list[Any] = [()] * len(documents)
+        candidates: list[Any] = [[] for _ in documents]
+        phrases = candidates
         if any(document.words for document in documents):
             with precisions.computing_in(self.precision, self.device):
                 encoded, mentions = self.encoder(documents), None
@@ -172,7 +180,9 @@ class MultilingualResolver(CoreferenceResolver):
                     if labelled:
                         output["coref_loss"] = self._coref_loss(documents, found, links)
                     if links and not self.training:
-                        decoded, candidates = self._decode(documents, encoded, found, links)
+                        decoded = self._decode(documents, encoded, found, links)
+                        candidates = by_document(mentions.spans, encoded.document_words)
+                        phrases = by_document(found.phrases, encoded.document_words)
                 if labelled or self.training:
                     extra, logged = auxiliary_losses(self, (documents, encoded), mentions)
                     loss, output = loss + extra + output.get("coref_loss", 0), output | logged
@@ -184,11 +194,12 @@ class MultilingualResolver(CoreferenceResolver):
             return output
         for document, result, spans in zip(documents, decoded, candidates):
             if document.clusters is not None:
-                self.metrics.add_document(document, result.clusters, set(map(tuple, spans)))
+                self.metrics.add_document(document, result.clusters, set(spans))
         return output | {
             "document": [document.words for document in documents],
             "clusters": [result.clusters for result in decoded],
             "mention_scores": [result.scores for result in decoded],
+            "phrases": phrases,
         }
 
     def scheme_of(self, document: Document) -> str | None:
@@ -196,8 +207,9 @@ class MultilingualResolver(CoreferenceResolver):
         if document.scheme in self.scheme_ids:
             return document.scheme
         pairs = [label.partition(" ") for label in label_ids(self.vocab, LANGUAGE_SCHEMES)]
-        own = [scheme for language, _, scheme in pairs if language == document.language]
-        default = self.default_schemes.get(document.language or "", self.default_schemes.get("*"))
+        names = document.language or "", document.base_language
+        own = [scheme for language, _, scheme in pairs if language in names]
+        default = next(filter(None, map(self.default_schemes.get, (*names, "*"))), None)
         return default or next(iter([*own, *self.scheme_ids]), None)
 
     def find_mentions(
@@ -226,10 +238,17 @@ class MultilingualResolver(CoreferenceResolver):
             encoded.document_words,
             labels if self.training and supervised.any() else None,
         )
-        spans = spans[kept]
+        spans, labels = spans[kept], labels[kept]
         logits = logits[kept] if dense else self.mention_scorer(words, spans, adapter)
+        wanted = self.mention_loss and not self.training
+        phrases = spans[(logits > 0).cpu().numpy()] if wanted else spans[:0]
+        if any(document.mentions is not None for document in documents):
+            spans, given = with_given(spans, documents, encoded.document_words)
+            logits, labels = self.mention_scorer(words, spans, adapter), np.full(len(spans), -1)
+            if self.mention_loss:
+                logits = logits.masked_fill(torch.as_tensor(given, device=self.device), CERTAIN)
         vectors = [
-            self.span_projection(self.mention_scorer.vectors(words, part))
+            self.span_norm(self.span_projection(self.mention_scorer.vectors(words, part)))
             for part in np.split(spans, range(VECTORS_AT_ONCE, len(spans), VECTORS_AT_ONCE))
         ]
         genres = [self.genre_ids.get(document.genre or "", 0) for document in documents]
@@ -240,7 +259,7 @@ class MultilingualResolver(CoreferenceResolver):
             F.logsigmoid(logits) if self.mention_loss else logits,
             traits_of(spans, documents, encoded, genres),
         )
-        return Found(mentions, logits, labels[kept], mention_loss)
+        return Found(mentions, logits, labels, mention_loss, phrases)
 
     def _words(self, documents: list[Document], encoded: Encoded) -> torch.Tensor:
         words = encoded.words
@@ -271,30 +290,33 @@ class MultilingualResolver(CoreferenceResolver):
             rows = np.flatnonzero(labelled[found.mentions.traits["document"]])
             labels, rows_ = (torch.as_tensor(a, device=self.device) for a in (found.labels, rows))
             loss = loss + links.losses(labels)[rows_].sum()
+            if self.coarse_loss and self.training:
+                loss = loss + self.coarse_loss * links.coarse_losses(labels)[rows_].sum()
         return loss
 
     def _decode(
         self, documents: list[Document], encoded: Encoded, found: Found, links: Links
-    ) -> tuple[list[Decoded], list[Any]]:
+    ) -> list[Decoded]:
         antecedents = links.antecedents.cpu().numpy()
         probabilities = links.scores.detach().softmax(1).cpu().numpy()
         is_mention = found.logits.detach().sigmoid().cpu().numpy()
-        decoded, candidates = [], []
+        decoded = []
         for document, offset, (start, end) in zip(
             documents, encoded.document_words, pairwise(found.mentions.bounds)
         ):
             spans = found.mentions.spans[start:end] - offset
-            candidates.append(spans.tolist())
+            given = document.mentions is not None
+            detected = is_mention[start:end] if self.mention_loss else None
             decoded.append(
                 decode(
                     spans,
                     antecedents[start:end] - start,
                     probabilities[start:end],
-                    is_mention[start:end] if self.mention_loss else None,
-                    document.singletons and self.predicts_singletons,
+                    np.ones(end - start) if given else detected,
+                    document.singletons and (given or self.predicts_singletons),
                 )
             )
-        return decoded, candidates
+        return decoded
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         return output_dict

@@ -7,7 +7,6 @@ from typing import Any
 
 import torch
 from allennlp.common import Params
-from allennlp.common.meta import META_NAME, Meta
 from allennlp.data import Vocabulary
 from allennlp.models import Model
 from allennlp.models.archival import archive_model, get_weights_path
@@ -15,6 +14,7 @@ from allennlp.models.archival import archive_model, get_weights_path
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import replacing
 from allennlp_mlcoref.models import weights
+from allennlp_mlcoref.models.export import write_run
 from allennlp_mlcoref.models.mlcoref import MultilingualResolver
 from allennlp_mlcoref.models.weights import State
 from allennlp_mlcoref.modules.pretrained import BLUEPRINT
@@ -136,10 +136,7 @@ def convert_run(source: str, destination: Path) -> None:
         options = convert_config(stock["model"])
         model = convert_model(options, weights.read_state(get_weights_path(folder)))
     config = {"dataset_reader": {"type": "mlcoref"}, "data_loader": {"type": "mlcoref"}}
-    model.vocab.save_to_files(str(destination / "vocabulary"))
-    Params(config | {"model": options}).to_file(destination / "config.json")
-    Meta.new().to_file(destination / META_NAME)
-    torch.save(model.state_dict(), destination / "best.th")
+    write_run(model, Params(config | {"model": options}), destination)
 
 
 def convert_archive(source: str, destination: Path) -> None:

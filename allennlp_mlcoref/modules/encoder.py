@@ -15,6 +15,7 @@ from torch import nn
 
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.data.subwords import Subwords
+from allennlp_mlcoref.modules.attention import for_bf16_on_cpu
 from allennlp_mlcoref.modules.embedding_gradient import reuse_gradient_memory
 from allennlp_mlcoref.modules.lora import Lora
 from allennlp_mlcoref.modules.pretrained import PretrainedTransformer
@@ -130,11 +131,9 @@ class Encoder(nn.Module, FromParams):
         device, before = model.device, len(vocabulary.before)
         if self.training and device.type == "cpu" and not is_distributed():
             reuse_gradient_memory(model.get_input_embeddings())
-        # PyTorch's fused attention is slow in bf16 on a CPU.
         in_bf16 = device.type == "cpu" and torch.is_autocast_enabled("cpu")
-        if (
-            attention := "eager" if in_bf16 else self._attention
-        ) != model.config._attn_implementation:
+        attention = for_bf16_on_cpu(model) if in_bf16 else self._attention
+        if attention != model.config._attn_implementation:
             model.set_attn_implementation(attention)
         segments = [
             [*vocabulary.before, *ids[start:end].tolist(), *vocabulary.after]

@@ -67,15 +67,16 @@ def _row_steps(rows: torch.Tensor) -> torch.Tensor:
 
 
 class OneDnnLinear(nn.Module):
-    """fp32 through oneDNN, for AMD processors, where PyTorch's default (MKL) is slow."""
+    """Weights laid out once for oneDNN. In fp32 it pays on AMD, where the default (MKL) is slow."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         self.in_features, self.out_features = layer.in_features, layer.out_features
         self.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), TYPICAL_ROWS)
-        self.bias = layer.bias
+        self.bias, self.dtype = layer.bias, layer.weight.dtype
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        inputs = inputs.to(self.dtype)
         if not inputs.numel():
             return inputs.new_zeros(*inputs.shape[:-1], self.out_features)
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
@@ -109,5 +110,7 @@ def speed_up(model: nn.Module, precision: str, run_sample: Callable[[], object])
             model.set_submodule(name, Int8Linear(layer, samples[layer]))
         elif precision == "bf16":
             layer.to(torch.bfloat16)  # or autocast would convert it at every call
+            if layer.weight.is_cpu and torch.cpu._is_avx512_bf16_supported():
+                model.set_submodule(name, OneDnnLinear(layer))
         elif layer.weight.is_cpu and _is_amd():
             model.set_submodule(name, OneDnnLinear(layer))

@@ -1,6 +1,6 @@
 """Finds and scores each mention's antecedents, a block of mentions at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +22,8 @@ BLOCK = 256
 class Links:
     antecedents: torch.Tensor  # (mentions, k)
     scores: torch.Tensor  # (mentions, 1 + k): the dummy first; -inf for padding
+    coarse: Sequence[tuple[slice, torch.Tensor, torch.Tensor]] = ()
+    """In training, for each block: its rows, all its candidates, and their coarse scores."""
 
     def best(self) -> torch.Tensor:
         """(mentions,): the best antecedent, or -1 for none."""
@@ -30,10 +32,22 @@ class Links:
 
     def losses(self, labels: torch.Tensor) -> torch.Tensor:
         """(mentions,): the negative marginal log-likelihood of the right antecedents."""
-        right = (labels[self.antecedents] == labels[:, None]) & (labels[:, None] >= 0)
-        right &= self.scores[:, 1:] > -torch.inf
-        right = torch.cat([~right.any(1, keepdim=True), right], 1)
-        return self.scores.logsumexp(1) - self.scores.where(right, -torch.inf).logsumexp(1)
+        return _losses(self.scores, labels, labels[self.antecedents])
+
+    def coarse_losses(self, labels: torch.Tensor) -> torch.Tensor:
+        """The same over all candidates, which teaches the coarse score to keep the right ones."""
+        return torch.cat(
+            [
+                _losses(F.pad(scores, (1, 0)), labels[rows], labels[candidates])
+                for rows, candidates, scores in self.coarse
+            ]
+        )
+
+
+def _losses(scores: torch.Tensor, own: torch.Tensor, theirs: torch.Tensor) -> torch.Tensor:
+    right = (theirs == own[:, None]) & (own[:, None] >= 0) & (scores[:, 1:] > -torch.inf)
+    right = torch.cat([~right.any(1, keepdim=True), right], 1)
+    return scores.logsumexp(1) - scores.where(right, -torch.inf).logsumexp(1)
 
 
 class _Block(NamedTuple):
@@ -41,6 +55,7 @@ class _Block(NamedTuple):
     chosen: torch.Tensor  # (rows, k)
     coarse: torch.Tensor  # (rows, k)
     features: dict[str, torch.Tensor]
+    everyone: tuple[torch.Tensor, torch.Tensor] | None  # the candidates, and (rows, candidates)
 
 
 def _blocks(bounds: np.ndarray) -> Iterator[tuple[range, range]]:
@@ -67,6 +82,7 @@ class Linker(nn.Module):
         scorer: PairScorer,
         *,
         max_antecedents: int,
+        nearest: int,
         inference_order: int,
         window: int | None,
         memory: int,
@@ -74,7 +90,7 @@ class Linker(nn.Module):
         super().__init__()
         self.scorer = scorer
         self.max_antecedents, self.inference_order = max_antecedents, inference_order
-        self.window, self.memory = window, memory
+        self.window, self.memory, self.nearest = window, memory, nearest
         self.gate = GatedSum(scorer.from_mention.in_features) if inference_order > 1 else None
 
     def forward(self, mentions: Mentions) -> Links:
@@ -89,6 +105,7 @@ class Linker(nn.Module):
         return Links(
             torch.cat([F.pad(part.antecedents, (0, n)) for part, n in zip(links, padding)]),
             torch.cat([F.pad(p.scores, (0, n), value=-torch.inf) for p, n in zip(links, padding)]),
+            [(block.rows, *block.everyone) for block in blocks if block.everyone],
         )
 
     def _first_order(self, mentions: Mentions) -> Iterator[tuple[_Block, Links]]:
@@ -125,11 +142,15 @@ class Linker(nn.Module):
             rank = rank.masked_fill(
                 torch.as_tensor(namesakes, device=device)[:, None] == candidates, torch.inf
             )
+            if self.nearest:
+                near = valid & (torch.sub(*trait("index")) <= self.nearest)
+                rank = rank.masked_fill(near, torch.inf)
             k = max(1, min(self.max_antecedents, positions[rows].max(), len(columns)))
             best = rank.topk(k).indices
             chosen = candidates[best]
             features = self.scorer.describe(pairs(chosen), coarse=False)
-            block = _Block(rows, chosen, coarse.gather(1, best), features)
+            everyone = (candidates, coarse) if self.training else None
+            block = _Block(rows, chosen, coarse.gather(1, best), features, everyone)
             links = self._score(block, vectors, projected, (spans[rows], spans))
             if memory:
                 memory.link((links.best() - origin).tolist())

@@ -49,7 +49,7 @@ class MentionScorer(nn.Module, FromParams):
             table = torch.cat([self.from_words(near).view(-1, size), widths])
             members, inside, attention = self._attend(near, block)
             first, last = block.T
-            ends = np.stack([3 * first, 3 * last + 1, 3 * len(near) + last - first], 1)
+            ends = np.stack([3 * first, 3 * last + 1, 3 * len(near) + self._widths(block)], 1)
             hidden = _weighted_rows(
                 table,
                 np.hstack([ends, 3 * members + 2]),
@@ -59,15 +59,21 @@ class MentionScorer(nn.Module, FromParams):
             scores.append(self.head(hidden, adapter))
         if self.width_prior is None:
             return torch.cat(scores)
-        width = torch.as_tensor(spans[:, 1] - spans[:, 0], device=device)
+        width = torch.as_tensor(self._widths(spans), device=device)
         return torch.cat(scores) + self.width_prior(width).squeeze(-1)
 
     def vectors(self, words: torch.Tensor, spans: np.ndarray) -> torch.Tensor:
         """The full vectors (spans, span size), for the spans that survive."""
         bounds = torch.as_tensor(spans, device=words.device)
         ends = F.embedding(bounds, words).flatten(1)
-        width = self.width(bounds[:, 1] - bounds[:, 0]).to(words.dtype)
+        width = self.width(torch.as_tensor(self._widths(spans), device=words.device)).to(
+            words.dtype
+        )
         return torch.cat([ends, width, _weighted_rows(words, *self._attend(words, spans))], 1)
+
+    def _widths(self, spans: np.ndarray) -> np.ndarray:
+        """A given mention may be wider than any that the model looks for."""
+        return np.minimum(spans[:, 1] - spans[:, 0], self.width.num_embeddings - 1)
 
     def _attend(
         self, words: torch.Tensor, spans: np.ndarray

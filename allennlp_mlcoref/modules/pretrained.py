@@ -168,7 +168,10 @@ class PretrainedTransformer(nn.Module):
             if hasattr(module, "lora_A"):
                 module.merge()
                 self.model.set_submodule(name, module.base_layer)
-                self._left_out, self._packed = set(), None
+                self.leave_nothing_out()
+
+    def leave_nothing_out(self) -> None:
+        self._left_out, self._packed = set(), None
 
     def get_extra_state(self) -> torch.Tensor:
         if self._packed is None:

@@ -6,7 +6,7 @@ from typing import Optional
 import numpy as np
 from allennlp.common import FromParams
 
-from allennlp_mlcoref.corpora.document import Document
+from allennlp_mlcoref.corpora.document import Document, Span
 
 
 def all_spans(documents: list[Document], max_width: int) -> np.ndarray:
@@ -16,6 +16,27 @@ def all_spans(documents: list[Document], max_width: int) -> np.ndarray:
     room = np.repeat(lengths.cumsum(), lengths) - words
     starts, widths = np.nonzero(np.arange(max_width) < room[:, None])
     return np.stack([starts, starts + widths], 1)
+
+
+def by_document(spans: np.ndarray, document_words: np.ndarray) -> list[list[Span]]:
+    """Each document's spans, counted from its own first word."""
+    parts = np.split(spans, spans[:, 0].searchsorted(document_words[1:-1]))
+    return [
+        [(first, last) for first, last in (part - offset).tolist()]
+        for part, offset in zip(parts, document_words)
+    ]
+
+
+def with_given(
+    spans: np.ndarray, documents: list[Document], document_words: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """`spans`, with a document's given mentions in place of its own; and which ones are given."""
+    parts = [
+        np.array(own if d.mentions is None else d.mentions, np.int64).reshape(-1, 2) + offset
+        for d, own, offset in zip(documents, by_document(spans, document_words), document_words)
+    ]
+    given = np.repeat([d.mentions is not None for d in documents], list(map(len, parts)))
+    return np.concatenate(parts), given
 
 
 def gold_labels(spans: np.ndarray, documents: list[Document]) -> np.ndarray:

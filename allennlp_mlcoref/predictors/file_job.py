@@ -5,17 +5,18 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from allennlp.common.file_utils import open_compressed
 
 from allennlp_mlcoref.corpora import jsonl
-from allennlp_mlcoref.data.fields import document_of
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import replacing
+from allennlp_mlcoref.jobs.inputs import json_lines
 
 if TYPE_CHECKING:
-    from allennlp_mlcoref.predictors.predictor import CorefPredictor, Request
+    from allennlp_mlcoref.predictors.predictor import CorefPredictor
+    from allennlp_mlcoref.predictors.requests import Request
 
 
 class FileJob:
@@ -45,7 +46,7 @@ class FileJob:
             if self.output_file:
                 scratch = stack.enter_context(replacing(Path(self.output_file)))
                 output = stack.enter_context(scratch.open("w", encoding="utf-8", newline="\n"))
-            for result in self.predictor.stream(self._requests(stack), self.batch_size):
+            for result in self.predictor.stream_json(self._requests(stack), self.batch_size):
                 line = self.predictor.dump_line(result)
                 if output:
                     output.write(line)
@@ -56,7 +57,7 @@ class FileJob:
     def _requests(self, stack: ExitStack) -> Iterator["Request"]:
         if self.has_dataset_reader:
             instances = self.predictor._dataset_reader.read(self.input_file)
-            return (self.predictor.request_for(document_of(instance)) for instance in instances)
+            return map(self.predictor.request_for, instances)
         if self.input_file == "-":
             return self._parsed(sys.stdin.buffer)
         try:
@@ -66,9 +67,10 @@ class FileJob:
         return self._parsed(stack.enter_context(file))
 
     def _parsed(self, lines: Iterable[bytes]) -> Iterator["Request"]:
-        for number, line in enumerate(lines, 1):
+        for source, _, content in json_lines(self.input_file, lines):
+            if isinstance(content, InputError):
+                raise content
             try:
-                if text := line.decode("utf-8-sig").strip():
-                    yield self.predictor.request(jsonl.parse(text))
-            except (InputError, UnicodeDecodeError) as error:
-                raise InputError.at(self.input_file, number, error) from None
+                yield self.predictor.requests.from_record(cast(jsonl.Record, content))
+            except InputError as error:
+                raise InputError.at(source, None, error) from None

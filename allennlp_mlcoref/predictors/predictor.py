@@ -1,27 +1,22 @@
 """The archive's default predictor: raw text or tokens in, entities out."""
 
+import threading
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, overload
 
 import torch
 from allennlp.data import DatasetReader, Instance
 from allennlp.predictors import Predictor
 
-from allennlp_mlcoref.corpora import jsonl, raw_text
-from allennlp_mlcoref.corpora.document import Clusters, Document, Span, batches
+from allennlp_mlcoref.corpora import jsonl
+from allennlp_mlcoref.corpora.document import batches
 from allennlp_mlcoref.corpora.jsonl import Record
-from allennlp_mlcoref.data.fields import LANGUAGES, document_of, label_ids
+from allennlp_mlcoref.data.fields import document_of
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.models.preparing import prepare_for_prediction
 from allennlp_mlcoref.predictors.file_job import FileJob
-from allennlp_mlcoref.text.names import name_of
-
-
-class Request(NamedTuple):
-    document: Document
-    echo: Record
-    """The fields that the result repeats."""
+from allennlp_mlcoref.predictors.requests import OPTIONS, Request, RequestReader
+from allennlp_mlcoref.text.results import Result, result_of
 
 
 @Predictor.register("mlcoref")
@@ -34,74 +29,68 @@ class CorefPredictor(Predictor):
         super().__init__(model, dataset_reader, frozen)
         if frozen:
             prepare_for_prediction(model)
-        self._languages = list(label_ids(model.vocab, LANGUAGES))
+        self.requests = RequestReader(model)
+        # One batch already uses every core, so callers take turns.
+        self._lock = threading.Lock()
+
+    @overload
+    def __call__(self, texts: str | Record, **options: Any) -> Result: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, texts: Iterable[str | Record], **options: Any) -> Iterator[Result]: ...
+    def __call__(self, texts: Any, **options: Any) -> Result | Iterator[Result]:
+        """The result of a text or request; for an iterable of them, the results, lazily.
+
+        `options` are a request's fields, for the texts that do not have their own.
+        """
+        if unknown := sorted(options.keys() - set(OPTIONS)):
+            raise InputError(f"unknown option `{unknown[0]}`; there are {', '.join(OPTIONS)}")
+
+        def request(text: Any) -> Request:
+            if not isinstance(text, str | dict):
+                raise InputError(f"a text is a string or a dict, not {type(text).__name__}")
+            record = {"document": text} if isinstance(text, str) else text
+            return self.requests.from_record(options | record)
+
+        single = isinstance(texts, str | bytes | dict) or not isinstance(texts, Iterable)
+        results = (result for _, result in self.stream(map(request, [texts] if single else texts)))
+        return next(results) if single else results
 
     def predict_json(self, inputs: Record) -> Record:
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
-        return list(self.stream(map(self.request, inputs)))
+        return list(self.stream_json(map(self.requests.from_record, inputs)))
 
     def predict_instance(self, instance: Instance) -> Record:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Record]:
-        return list(self.stream(self.request_for(document_of(i)) for i in instances))
+        return list(self.stream_json(map(self.request_for, instances)))
 
     def dump_line(self, outputs: Record) -> str:
         return jsonl.dump(outputs) + "\n"
 
-    def request(self, record: Record) -> Request:
-        if not isinstance(record, dict):
-            raise InputError('a request is an object, such as {"document": "Some text."}')
-        document = jsonl.text_of(record, "request", likely=self._languages)
-        if document.scheme is not None and document.scheme not in self._model.scheme_ids:
-            known = list(self._model.scheme_ids)
-            raise InputError(f"`scheme` must be one of {known}, not {document.scheme!r}")
-        language = document.language or raw_text.identify_language(
-            " ".join(document.words[:400]), self._languages
-        )
-        singletons = bool(jsonl.field(record, "singletons", bool))
-        if singletons and not self._model.predicts_singletons:
-            raise InputError("`singletons` needs a model with a mention loss and `singletons` on")
-        return Request(
-            replace(document, language=language, singletons=singletons).within_limit(),
-            {name: record[name] for name in ("id", "doc_key", "part") if name in record},
-        )
+    def request_for(self, instance: Instance) -> Request:
+        document = document_of(instance)
+        singletons = document.singletons and self._model.predicts_singletons
+        return self.requests.from_document(document, {"singletons": singletons})
 
-    def request_for(self, document: Document) -> Request:
-        """For a document of a corpus, whose gold clusters the model must not see."""
-        echo = {"doc_key": document.key} | ({"part": document.part} if document.part else {})
-        return Request(replace(document, clusters=None), echo)
+    def stream_json(
+        self, requests: Iterable[Request], batch_size: int | None = None
+    ) -> Iterator[Record]:
+        return (r.echo | result.to_json() for r, result in self.stream(requests, batch_size))
 
     def stream(
         self, requests: Iterable[Request], batch_size: int | None = None
-    ) -> Iterator[Record]:
-        """The results in input order. Requests are taken a batch at a time."""
+    ) -> Iterator[tuple[Request, Result]]:
+        """The one path of every interface. Requests are taken a batch at a time, in order."""
         for batch in batches(requests, lambda request: request.document, batch_size):
-            with torch.inference_mode():
+            with self._lock, torch.inference_mode():
                 output = self._model([request.document for request in batch])
-            yield from map(self._result, batch, output["clusters"], output["mention_scores"])
-
-    def _result(self, request: Request, clusters: Clusters, scores: dict[Span, float]) -> Record:
-        document = request.document
-        text = " ".join(document.words) if document.text is None else document.text
-        offsets = document.offsets or raw_text.locate(document.words, text)
-        entities = []
-        for cluster in clusters:
-            ranges = [(offsets[first][0], offsets[last][1]) for first, last in cluster]
-            mentions = [
-                {"text": text[start:end], "start": start, "end": end, "score": round(scores[s], 4)}
-                for s, (start, end) in zip(cluster, ranges)
-            ]
-            name = name_of([text[start:end] for start, end in ranges])
-            entities.append({"name": name, "mentions": mentions})
-        return request.echo | {
-            "language": document.language,
-            "scheme": self._model.scheme_of(document),
-            "text": text,
-            "document": document.words,
-            "sentences": document.sentences,
-            "clusters": [[list(span) for span in cluster] for cluster in clusters],
-            "entities": entities,
-        }
+            parts = (output[name] for name in ("clusters", "mention_scores", "phrases"))
+            for request, clusters, scores, phrases in zip(batch, *parts):
+                options = {"min_score": request.min_score, "id": request.echo.get("id")}
+                yield (
+                    request,
+                    result_of(request.document, clusters, scores, phrases=phrases, **options),
+                )

@@ -1,16 +1,19 @@
 import json
 import pickle
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice, zip_longest
 from pathlib import Path
 
 import pytest
-from helpers import allennlp, texts, train
+from helpers import allennlp, run, texts, train
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import allennlp_mlcoref
 from allennlp_mlcoref.corpora import document as document_module
 from allennlp_mlcoref.corpora.formats import read_corpus
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.predictors.file_job import FileJob
-from allennlp_mlcoref.text.names import name_of
 
 ENGLISH, DUTCH = map(json.loads, Path("fixtures/requests.jsonl").read_text().splitlines())
 
@@ -36,10 +39,13 @@ def test_raw_text_in_both_languages(predictor):
     assert pickle.loads(pickle.dumps(dutch)) == json.loads(json.dumps(dutch)) == dutch
 
 
-def test_an_untrained_language_is_named_as_what_it_is(predictor):
+def test_an_untrained_language_is_named_as_what_it_is_and_warns_once(predictor, caplog):
     french = "Zoé rit, puis elle s'en va, parce que son frère ne veut pas jouer avec elle."
     assert predictor.predict_json({"document": french})["language"] == "fr"
     assert predictor.predict_json({"document": "Zij lacht."})["language"] == "nl"
+    assert predictor(french, language="fr-BE").resolved == french
+    assert predictor(DUTCH, language="nl-BE").scheme == "sonar"
+    assert ["not on 'fr'" in record.message for record in caplog.records] == [True]
 
 
 def test_offsets_point_into_the_untouched_text(predictor):
@@ -74,6 +80,15 @@ def test_nearly_no_text(predictor, text):
         ({"document": "a", "language": 1}, "`language` must be a string"),
         ({"document": "a", "singletons": "yes"}, "`singletons` must be true or false"),
         ({"document": "a", "scheme": "gum"}, "`scheme` must be one of .*sonar"),
+        ({"document": "a", "language": "Dutch"}, "`language` must be a code"),
+        ({"document": "a", "min_score": "0.5"}, "`min_score` must be a number"),
+        ({"document": "a", "min_score": float("nan")}, "`min_score` must be a number"),
+        ({"document": "a", "mentions": "a"}, "`mentions` must be a list"),
+        ({"document": "Mira ran", "mentions": [[0, 1]]}, "`mentions`.*counts characters"),
+        ({"document": "a  b", "mentions": [[1, 2]]}, "`mentions`.*holds no word"),
+        ({"document": "a", "mentions": [{"start": 0, "end": 9}]}, "`mentions` must lie within"),
+        ({"sentences": [["a"]], "mentions": [[0, 1]]}, "`mentions` is not a first and last"),
+        ({"document": "a", "speakers": [{"start": 0, "end": 1}]}, "`speakers` needs a `name`"),
         ({"sentences": [["a"] * 51]}, "51 words; the limit is 50"),
     ],
 )
@@ -114,14 +129,76 @@ def test_a_corpus_through_the_dataset_reader(predictor, tmp_path, mlcoref):
     assert scores["conll_f1"] > 0.9
 
 
-@pytest.mark.parametrize(
-    "given, name",
-    [
-        (["he", "Omar", "Omar Said", "Omar"], "Omar Said"),
-        (["It", "The goat", "the animal"], "The goat"),
-        (["She", "her"], "She"),
-        (["", " "], ""),
-    ],
-)
-def test_names(given, name):
-    assert name_of(given) == name
+def test_one_call_takes_a_text_or_a_stream(predictor, monkeypatch):
+    monkeypatch.setattr(document_module, "BATCH_WORDS", 50)
+    result = predictor(ENGLISH["document"], id="en")
+    assert result.to_json() == predictor.predict_json(ENGLISH)
+    assert result.entities[0].name == "Mira" and pickle.loads(pickle.dumps(result)) == result
+    endless = ({"id": n, "document": DUTCH["document"]} for n in count())
+    assert [r.id for r in islice(predictor(endless, singletons=True), 9)] == list(range(9))
+    with pytest.raises(InputError, match="unknown option `langauge`"):
+        predictor("a", langauge="en")
+    with pytest.raises(InputError, match="not bytes"):
+        predictor(b"a")
+
+
+def test_threads_get_their_own_results(predictor):
+    requests = [ENGLISH, DUTCH] * 8
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(predictor, requests)) == list(map(predictor, requests))
+
+
+def test_given_mentions_in_words_or_characters(predictor):
+    plain = predictor.predict_json(DUTCH)
+    [bike] = [e["mentions"] for e in plain["entities"] if e["name"] == "een fiets"]
+    words = {"sentences": plain["sentences"], "language": "nl"}
+    requests = [
+        DUTCH | {"mentions": bike},
+        DUTCH | {"mentions": [[m["start"], m["end"]] for m in bike]},
+        words | {"mentions": [[10, 10], [2, 3], [2, 3]]},
+        DUTCH | {"mentions": []},
+        DUTCH,
+    ]
+    *given, none, free = predictor.predict_batch_json(requests)
+    assert [r["clusters"] for r in given] == [[[[2, 3], [10, 10]]]] * 3
+    assert none["clusters"] == [] and free["clusters"] == plain["clusters"]
+    # Wider than the model's spans, over a sentence's end, and crossing.
+    odd = [[0, len(plain["document"]) - 1], [1, 4], [3, 5]]
+    result = predictor.predict_json(words | {"mentions": odd, "singletons": True})
+    assert sorted(span for cluster in result["clusters"] for span in cluster) == odd
+
+
+def test_speakers_by_characters(predictor):
+    turns = [{"name": "A", "start": 0, "end": 3}, {"name": "B", "start": 8, "end": 11}]
+    request = predictor.requests.from_record({"document": "Hi. So. Yo.", "speakers": turns})
+    assert request.document.speakers == ["A", "A", "", "", "B", "B"]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.text(max_size=3) | st.sampled_from(" \r\n\t\xad\u200b\u0301😀"), max_size=30))
+def test_offsets_hold_for_any_unicode(predictor, noise):
+    text = " ".join(a + b for a, b in zip_longest(DUTCH["document"].split(), noise, fillvalue=""))
+    result = predictor(text, language="nl", singletons=True)
+    words = [word for sentence in result.sentences for word in sentence]
+    for entity, cluster in zip(result.entities, result.clusters):
+        for mention, (first, last) in zip(entity.mentions, cluster):
+            assert text[mention.start : mention.end] == mention.text
+            assert mention.text.startswith(words[first]) and mention.text.endswith(words[last])
+
+
+def test_inside_a_service(joint):
+    program = f"""
+import logging, os, random, sys
+import allennlp_mlcoref
+assert "torch" not in sys.modules
+import torch
+state, threads = random.getstate(), lambda: len(os.listdir("/proc/self/task"))
+predictor = allennlp_mlcoref.load({str(joint)!r})
+before = sys.platform == "linux" and threads()
+for _ in range(50):
+    assert predictor({ENGLISH["document"]!r}).entities
+assert torch.get_num_threads() == 1 and (not before or threads() == before)
+assert not logging.getLogger().handlers and random.getstate() == state
+"""
+    done = run("python", "-c", program, env={"OMP_NUM_THREADS": "1"})
+    assert done.stdout + done.stderr == ""

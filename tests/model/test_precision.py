@@ -50,7 +50,7 @@ def test_int8_after_an_activation(activation):
     "chosen, kind",
     [
         pytest.param("fp32", OneDnnLinear, marks=needs_avx2),
-        ("bf16", torch.nn.Linear),
+        ("bf16", OneDnnLinear if torch.cpu._is_avx512_bf16_supported() else torch.nn.Linear),
         pytest.param("int8", Int8Linear, marks=needs_vnni),
     ],
 )

@@ -1,0 +1,1 @@
+"""Resolving many inputs into one output. No torch: the predictor is handed in."""
