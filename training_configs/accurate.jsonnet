@@ -2,8 +2,6 @@
 (import 'lib/shipped.libsonnet') + {
   data_loader+: { window: { max_words: 1300 } },
   model+: { encoder+: { model_name: 'FacebookAI/xlm-roberta-large', layers: 18, frozen_layers: 8 } },
-  trainer+: {
-    num_epochs: 3,
-    optimizer+: { lr: 1e-3, parameter_groups: [[['transformer\\.model'], { lr: 3e-4 }]] },
-  },
+  encoder_rate:: 3e-4,
+  trainer+: { num_epochs: 3 },
 }

@@ -2,8 +2,5 @@
 (import 'lib/shipped.libsonnet') + {
   data_loader+: { window: { max_words: 2400 } },
   model+: { encoder+: { frozen_layers: 2, masking: 0.05 } },
-  trainer+: {
-    num_epochs: 8,
-    optimizer+: { lr: 1e-3, weight_decay: 0.05, parameter_groups: [[['transformer\\.model'], { lr: 5e-4 }]] },
-  },
+  trainer+: { num_epochs: 8 },
 }

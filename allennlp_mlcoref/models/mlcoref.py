@@ -73,7 +73,6 @@ class MultilingualResolver(CoreferenceResolver):
         window: Optional[int] = 1000,
         memory: int = 200,
         span_size: Optional[int] = None,
-        span_norm: bool = False,
         mention_loss: float = 0.0,
         scheme_embedding: bool = False,
         default_scheme: Union[str, dict[str, str], None] = None,
@@ -119,13 +118,12 @@ class MultilingualResolver(CoreferenceResolver):
         )
         full_size = self.mention_scorer.span_size
         self.span_projection = nn.Linear(full_size, span_size) if span_size else nn.Identity()
-        self.span_norm = nn.LayerNorm(span_size or full_size) if span_norm else nn.Identity()
         self.linker = Linker(
             pair_scorer.construct(
                 span_size=span_size or full_size,
                 feature_size=feature_size,
                 genres=len(self.genre_ids),
-                word_size=None if span_size or span_norm else word_size,
+                word_size=None if span_size else word_size,
             ),
             max_antecedents=max_antecedents,
             nearest=nearest,
@@ -248,7 +246,7 @@ class MultilingualResolver(CoreferenceResolver):
             if self.mention_loss:
                 logits = logits.masked_fill(torch.as_tensor(given, device=self.device), CERTAIN)
         vectors = [
-            self.span_norm(self.span_projection(self.mention_scorer.vectors(words, part)))
+            self.span_projection(self.mention_scorer.vectors(words, part))
             for part in np.split(spans, range(VECTORS_AT_ONCE, len(spans), VECTORS_AT_ONCE))
         ]
         genres = [self.genre_ids.get(document.genre or "", 0) for document in documents]
