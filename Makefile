@@ -36,6 +36,9 @@ demo: install
 	$(BIN)/allennlp predict runs/demo/model.tar.gz fixtures/requests.jsonl \
 		--output-file runs/demo/predictions.jsonl --silent $(PLUGIN)
 	@$(BIN)/python fixtures/show.py runs/demo/predictions.jsonl
+	@printf '\nThe shipped model, whose first use downloads its encoder (1.1 GB):\n'
+	$(BIN)/mlcoref resolve fixtures/stories --output runs/demo/shipped.jsonl
+	@$(BIN)/python fixtures/show.py runs/demo/shipped.jsonl
 
 # Switches: STAND_INS=1 GPU=0 ROWS="xlmr_en bert_en" SEEDS="1 2" TRANSLATOR=MODEL OVERLAY=FILE RUNS=DIR
 $(TABLES): install

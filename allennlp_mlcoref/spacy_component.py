@@ -23,22 +23,24 @@ PREFIX = "coref_clusters_"
 class Mentions(SpanGroup):
     """Follows its characters: spaCy leaves a group's token numbers stale after a merge or split."""
 
-    def _follow(self) -> None:
-        for index in range(len(self)):
-            self[index]  # noqa: B018
+    def __init__(self, doc: Doc, *, spans: list[Span], **options: Any) -> None:
+        super().__init__(doc, spans=spans, **options)
+        self._characters = [(span.start_char, span.end_char) for span in spans]
 
     def __getitem__(self, index: int) -> Span:
-        stored = super().__getitem__(index)
-        start, end = stored.start_char, stored.end_char
-        span = self.doc.char_span(start, end, stored.label, alignment_mode="expand")
-        self[index] = span
+        try:
+            stored = super().__getitem__(index)
+            start, end, label = stored.start_char, stored.end_char, stored.label
+        except IndexError:  # its stale end lies beyond the shortened Doc
+            (start, end), label = self._characters[index], 0
+        self[index] = span = self.doc.char_span(start, end, label, alignment_mode="expand")
         return span
 
     def __iter__(self) -> Iterator[Span]:
         return (self[index] for index in range(len(self)))
 
     def to_bytes(self) -> bytes:
-        self._follow()
+        list(self)  # reading brings the stored spans up to date
         return super().to_bytes()
 
 

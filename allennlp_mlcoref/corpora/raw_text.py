@@ -74,9 +74,9 @@ def word_offsets(text: str, language: str) -> list[tuple[int, int]]:
 
 def _without_full_stop(text: str, start: int, end: int) -> list[tuple[int, int]]:
     """spaCy takes "Jan." for January, and hundreds of Dutch words for abbreviations."""
-    if text[end - 1] == "." and text[start : end - 1].isalpha():
-        if _NEXT_SENTENCE.match(text, end) and not _TITLE.fullmatch(text, start, end):
-            return [(start, end - 1), (end - 1, end)]
+    abbreviated = text[end - 1] == "." and text[start : end - 1].isalpha()
+    if abbreviated and _NEXT_SENTENCE.match(text, end) and not _TITLE.fullmatch(text, start, end):
+        return [(start, end - 1), (end - 1, end)]
     return [(start, end)]
 
 

@@ -102,7 +102,8 @@ def read_inputs(sources: list[Source], reading: dict[str, Any]) -> Iterator[Inpu
                     else:
                         yield _text(path, file.read(MAX_BYTES + 1))
             else:
-                documents = read_corpus(path, **reading | {"format": format})
+                options: dict[str, Any] = reading | {"format": format}
+                documents = read_corpus(path, **options)
                 yield from (Input(path, document.key, document) for document in documents)
         except InputError as error:
             yield Input(path, path, error)

@@ -93,7 +93,7 @@ class Job:
 
     def _failure(self, item: Input, error: InputError) -> Piece:
         record = item.content if isinstance(item.content, dict) else {}
-        echo = {name: record[name] for name in ("id", "doc_key") if name in record}
+        echo: Record = {name: record[name] for name in ("id", "doc_key") if name in record}
         text = self._output.failure(item.name, echo, str(error))
         return Piece(self._digest(item), text, 0, str(error))
 

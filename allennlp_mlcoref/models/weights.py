@@ -16,6 +16,7 @@ from torch import nn
 from allennlp_mlcoref.data.fields import GENRES, SCHEMES, label_ids
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.modules.pretrained import BLUEPRINT
+from allennlp_mlcoref.shipped import model_path
 
 State = dict[str, torch.Tensor]
 
@@ -25,9 +26,9 @@ _BY_LABEL = {"schemes.weight": SCHEMES, "linker.scorer.features.genre.weight": G
 
 @contextmanager
 def opened(archive: str | os.PathLike[str]) -> Iterator[str]:
-    """The folder of an archive or a run."""
+    """The folder of an archive, a run or a shipped model."""
     try:
-        path = cached_path(archive)
+        path = cached_path(model_path(archive))
     except FileNotFoundError:
         raise InputError.at(archive, None, "no such archive or run folder") from None
     if os.path.isdir(path):
@@ -58,12 +59,13 @@ def without_auxiliary(state: State) -> State:
     return {name: value for name, value in state.items() if not name.startswith(training_only)}
 
 
-def for_archive(model: Any, state: State) -> State:
-    """With a partly frozen encoder, what was trained goes in half precision, where it fits."""
-    parameters = dict(model.named_parameters())
-    if all(parameter.requires_grad for parameter in model.encoder.parameters()):
-        return state
-    trained = {name for name, parameter in parameters.items() if parameter.requires_grad}
+def is_partly_frozen(model: Any) -> bool:
+    return not all(parameter.requires_grad for parameter in model.encoder.parameters())
+
+
+def in_half_precision(state: State, model: nn.Module) -> State:
+    """What was trained is halved, where it fits."""
+    trained = {name for name, parameter in model.named_parameters() if parameter.requires_grad}
     halves = {name: state[name].half() for name in trained & state.keys()}
     return state | {name: half for name, half in halves.items() if half.isfinite().all()}
 

@@ -45,7 +45,7 @@ class RequestReader:
             document = with_text(document)
             spans = {_words(span, document, text is not None) for span in given}
             document = replace(document, mentions=sorted(spans))
-        echo = {name: record[name] for name in ("id", "doc_key", "part") if name in record}
+        echo: Record = {name: record[name] for name in ("id", "doc_key", "part") if name in record}
         return self._with_options(document, record, echo)
 
     def from_document(self, document: Document, options: Record) -> Request:

@@ -50,7 +50,7 @@ def apply(
     text: str, replacements: list[Replacement], start: int = 0, end: int | None = None
 ) -> str:
     """That part of `text`, with replacements that are in order and lie within it."""
-    parts = []
+    parts: list[str] = []
     for replacement in replacements:
         parts += text[start : replacement.start], replacement.replacement
         start = replacement.end

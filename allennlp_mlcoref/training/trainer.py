@@ -15,7 +15,7 @@ from allennlp.training import GradientDescentTrainer, Trainer
 from allennlp_mlcoref.data.loader import CorefLoader
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.models.mlcoref import MultilingualResolver
-from allennlp_mlcoref.models.weights import for_archive
+from allennlp_mlcoref.models.weights import in_half_precision, is_partly_frozen, read_state
 from allennlp_mlcoref.modules.schedule import Progress
 from allennlp_mlcoref.training.checkpointer import save
 from allennlp_mlcoref.training.coverage import log_unusable
@@ -85,8 +85,15 @@ class CorefTrainer(GradientDescentTrainer):
         return metrics, epoch
 
     def _save_model_state(self, path: str) -> None:
-        state = (self._ddp_wrapped_model or self.model).state_dict()
-        save(for_archive(self.model, state) if self._ours else state, path)
+        save((self._ddp_wrapped_model or self.model).state_dict(), path)
+
+    def _finalize_best_model_state(self) -> None:
+        super()._finalize_best_model_state()
+        path = self._best_model_filename
+        if self._ours and path and os.path.exists(path) and is_partly_frozen(self.model):
+            save(in_half_precision(read_state(path), self.model), path)
+            # So that a test set is scored with the weights of the archive.
+            self._load_model_state(path)
 
     def _maybe_restore_checkpoint(self) -> None:
         super()._maybe_restore_checkpoint()

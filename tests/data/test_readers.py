@@ -3,6 +3,7 @@ import logging
 import pytest
 from allennlp.common import Params
 from allennlp.data import DatasetReader
+from helpers import documents
 
 from allennlp_mlcoref.corpora.cropping import crop
 from allennlp_mlcoref.data.fields import document_of
@@ -88,3 +89,13 @@ def test_line_aligned_text_in_one_file_or_many(tmp_path):
         parallel(folder / "Fiets.txt")
     with pytest.raises(InputError, match="holds no translations"):
         read("fixtures/openboek", "mlcoref_parallel")
+
+
+def test_genres_can_be_skipped_and_speakers_hidden():
+    everything = documents("ontonotes")
+    genre = everything[0].genre
+    assert documents("ontonotes", skip_genres=[genre]) == [
+        d for d in everything if d.genre != genre
+    ]
+    assert any(d.speakers for d in everything)
+    assert not any(d.speakers for d in documents("ontonotes", speakers=False))

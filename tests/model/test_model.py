@@ -203,3 +203,34 @@ def test_memory_keeps_the_first_and_latest_mention_of_recent_entities():
     memory.link([-1, -1, 1, 0, 3, -1])
     recalled, namesakes = memory.recall(6, range(6, 8))
     assert recalled.tolist() == [0, 1, 4] and namesakes.tolist() == [-1, 1]
+
+
+def test_the_nearest_mentions_are_always_candidates():
+    _, links = links_of(build({"model.nearest": 2, "model.max_antecedents": 3}), [book(10)])
+    for mention, chosen in enumerate(links.antecedents.tolist()[2:], 2):
+        assert {mention - 1, mention - 2} <= set(chosen)
+
+
+def test_the_coarse_loss_reaches_antecedents_that_were_not_chosen():
+    document = Document("d", [list("abcd")], [[(0, 0), (3, 3)]])
+    options = {"model.max_span_width": 1, "model.max_antecedents": 1, "model.nearest": 1}
+    options |= {"model.pruning": {"gold_plus": 1}}
+    pulls = []
+    for weight in (0, 1):
+        model = build(options | {"model.coarse_loss": weight}).train()
+        model([document])["loss"].backward()
+        pulls.append(model.linker.scorer.priors["distance"].weight.grad[3].item())
+    assert pulls[0] == 0 > pulls[1]
+
+
+def test_masking_and_jitter_act_only_in_training():
+    plain, noisy = (
+        build({"model.encoder.masking": share, "model.encoder.segment_jitter": share}).encoder
+        for share in (0, 0.9)
+    )
+    text = [book(40)]
+    assert noisy(text).words.equal(plain(text).words)
+    seen, table = [], noisy.transformer.model.get_input_embeddings()
+    table.register_forward_pre_hook(lambda _, ids: seen.append(ids[0].flatten()))
+    assert len({len(noisy.train()(text).segment_pieces) for _ in range(4)}) > 1
+    assert (torch.cat(seen) == noisy.subwords.mask).float().mean() > 0.5

@@ -141,15 +141,15 @@ def test_titles_and_initials_end_no_sentence(language):
     text = "Prof. J. K. de Wit said she would rec"
     assert len(from_text("a", text, language).sentences) == 1
     assert len(from_text("a", "Dhr. É. Bos en Capt. Hook. Zo.", language).sentences) == 2
-    assert from_text("a", "Dag Jan. Op 3 Jan. om elf.", language).sentences == [
+    month = {"en": "Jan.", "nl": "jan."}[language]
+    assert from_text("a", f"Dag Jan. Op 3 {month} om elf.", language).sentences == [
         ["Dag", "Jan", "."],
-        ["Op", "3", "Jan.", "om", "elf", "."],
+        ["Op", "3", month, "om", "elf", "."],
     ]
 
 
-WORDS = (
-    "he her His they 's 're It zijn haar Mira The a and , . ( ) who is \xad İ 😀 e\u0301".split()
-)
+TEXT = "he her His they 's 're It zijn haar Mira The a and , . ( ) who is \xad İ 😀 e\u0301"
+WORDS = TEXT.split()
 
 
 @given(

@@ -150,3 +150,11 @@ def test_an_archive_reads_no_environment_variable(unpacked, monkeypatch):
     path.write_text(path.read_text().replace('"ontonotes"', 'std.extVar("A_VARIABLE")'))
     with pytest.raises(InputError, match="plain JSON"):
         load_archive(unpacked)
+
+
+def test_a_partly_frozen_model_is_archived_in_half_precision(tmp_path):
+    train("monolingual", tmp_path, ONE_EPOCH | {"model.encoder.lora": {"rank": 2}})
+    with tarfile.open(tmp_path / "model.tar.gz") as archive:
+        state = torch.load(archive.extractfile("weights.th"))
+    kinds = {t.dtype for name, t in state.items() if "lora_" in name or "linker" in name}
+    assert kinds == {torch.float16}

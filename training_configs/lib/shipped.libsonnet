@@ -15,7 +15,7 @@ local corpora(part) = {
   validation_data_path: corpora('dev') + { gum+: { speakers: false } },
 
   model+: {
-    encoder+: { segment_length: 512, segment_jitter: 0.5 },
+    encoder+: { frozen_layers: 2, masking: 0.05, segment_length: 512, segment_jitter: 0.5 },
     max_span_width: 30,
     mention_loss: 1.5,
     span_size: 384,
