@@ -12,6 +12,7 @@ import allennlp_mlcoref
 from allennlp_mlcoref.corpora.document import Document, distinct
 from allennlp_mlcoref.corpora.formats import read_corpus
 from allennlp_mlcoref.scoring.metrics import count, scores
+from allennlp_mlcoref.text.confidence import KINDS, kinds_of
 from allennlp_mlcoref.text.names import Namer, spans_of
 from allennlp_mlcoref.text.results import Result, with_text
 from allennlp_mlcoref.text.rewriting import MIN_SCORE, is_replaceable
@@ -48,17 +49,17 @@ def truth_of(gold: Document) -> dict:
 
 
 def judged_mentions(pairs: Pairs) -> np.ndarray:
-    """Rows of (first, score, right). A later mention is right if it is of its entity's majority."""
+    """Rows of (kind, score, right). A later mention is right if it is of its entity's majority."""
     rows = []
     for gold, result in pairs:
-        truth = truth_of(gold)
+        truth, namer = truth_of(gold), Namer(gold, spans_of(result.clusters))
         for cluster, entity in zip(result.clusters, result.entities):
+            kinds = map(KINDS.index, kinds_of(namer.says(cluster, namer.name(cluster))))
             votes = Counter(truth[span] for span in cluster if span in truth).most_common(1)
             main = votes[0][0] if votes and votes[0][1] > 1 else -1
-            for n, (span, mention) in enumerate(zip(cluster, entity.mentions)):
-                rows.append(
-                    (n == 0, mention.score, truth.get(span) == main if n else span in truth)
-                )
+            for kind, span, mention in zip(kinds, cluster, entity.mentions):
+                right = truth.get(span) == main if kind else span in truth
+                rows.append((kind, mention.score, right))
     return np.array(rows)
 
 
@@ -164,12 +165,7 @@ def main() -> None:
     ]
     print(markdown(["Score", "Mean", *judged], rows), end="\n\n")
     print("Calibration still to apply, where [1, 0] is none:", end=" ")
-    print(
-        {
-            "first": fit(everything[everything[:, 0] == 1]),
-            "later": fit(everything[everything[:, 0] == 0]),
-        }
-    )
+    print({kind: fit(everything[everything[:, 0] == n]) for n, kind in enumerate(KINDS)})
 
     changes = {name: judged_replacements(dev[name]) for name in FULLY_MARKED}
     tables, totals = zip(*changes.values())

@@ -21,6 +21,7 @@ _TITLE = re.compile(
     r"([A-HJ-ZÀ-Þ]|Th|Ph|Chr|(?i:prof|drs?|mrs?|ms|messrs|mme|mevr|mej|mw|dhr|ds|ir|ing|st|jhr|mgr|mt"
     r"|capt|sgt|lt|col|gen|adm|rev|hon|gov|sen|rep|pres|vs|cf|bijv|bv|nl|oa|incl|resp|zgn|ca))\."
 )
+_MONTH = re.compile(r"(jan|febr?|mrt|apr|jun|jul|aug|sept?|okt|nov|dec)\.")
 _NEXT_SENTENCE = re.compile(r"""["'’”)]*(\s*$|\s+["'‘“„(]*[A-ZÀ-Þ])""")
 _PARAGRAPH = re.compile(r"\n\s*\n|\r\r|\u2029")
 # spaCy strips affixes in quadratic time, so an endless run without spaces bypasses it.
@@ -84,9 +85,10 @@ def _sentence_starts(text: str, offsets: list[tuple[int, int]]) -> Iterator[int]
     ended = False
     for index, ((first, previous_end), (start, end)) in enumerate(pairwise(offsets), 1):
         if _SENTENCE_END.fullmatch(text, first, previous_end):
-            # The tokenizers split some titles and initials from their full stop.
+            # The tokenizers split some titles, initials and months from their full stop.
             before = text[offsets[max(0, index - 2)][0] : previous_end]
-            ended = ended or not _TITLE.fullmatch(before)
+            in_date = _MONTH.fullmatch(before) and not text[start].isupper()
+            ended = ended or not (in_date or _TITLE.fullmatch(before))
         word = text[start:end]
         if _PARAGRAPH.search(text, previous_end, start):
             yield index

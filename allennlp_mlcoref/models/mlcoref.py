@@ -24,7 +24,7 @@ from allennlp_mlcoref.models.auxiliary import auxiliary_losses
 from allennlp_mlcoref.models.metrics import Metrics
 from allennlp_mlcoref.modules import precision as precisions
 from allennlp_mlcoref.modules.cross_lingual import CrossLingualScorer
-from allennlp_mlcoref.modules.decoding import Decoded, decode
+from allennlp_mlcoref.modules.decoding import Decoded, Decoder
 from allennlp_mlcoref.modules.domain_head import DomainHead
 from allennlp_mlcoref.modules.encoder import Encoded, Encoder
 from allennlp_mlcoref.modules.feedforward import zero_embedding
@@ -64,6 +64,7 @@ class MultilingualResolver(CoreferenceResolver):
         mention_scorer: Lazy[MentionScorer],
         pair_scorer: Lazy[PairScorer],
         pruning: Optional[Pruner] = None,
+        decoder: Optional[Decoder] = None,
         feature_size: int = 20,
         max_span_width: int = 30,
         max_antecedents: int = 50,
@@ -143,7 +144,7 @@ class MultilingualResolver(CoreferenceResolver):
         )
         self.progress = Progress()
         self.predicts_singletons = singletons and bool(mention_loss)
-        self.pruner = pruning or Pruner()
+        self.pruner, self.decoder = pruning or Pruner(), decoder or Decoder()
         self.max_span_width, self.mention_loss = max_span_width, float(mention_loss)
         self.metadata_dropout, self.coarse_loss = metadata_dropout, coarse_loss
         self.precision = precisions.check(precision)
@@ -164,7 +165,7 @@ class MultilingualResolver(CoreferenceResolver):
         labelled = any(document.clusters is not None for document in documents)
         output: dict[str, Any] = {}
         loss = self._zero_loss()
-        decoded = [Decoded([], {}) for _ in documents]
+        decoded = [Decoded([], {}, {}) for _ in documents]
         candidates: list[Any] = [[] for _ in documents]
         phrases = candidates
         if any(document.words for document in documents):
@@ -197,6 +198,7 @@ class MultilingualResolver(CoreferenceResolver):
             "document": [document.words for document in documents],
             "clusters": [result.clusters for result in decoded],
             "mention_scores": [result.scores for result in decoded],
+            "links": [result.links for result in decoded],
             "phrases": phrases,
         }
 
@@ -306,7 +308,7 @@ class MultilingualResolver(CoreferenceResolver):
             given = document.mentions is not None
             detected = is_mention[start:end] if self.mention_loss else None
             decoded.append(
-                decode(
+                self.decoder(
                     spans,
                     antecedents[start:end] - start,
                     probabilities[start:end],

@@ -1,16 +1,24 @@
 """Links to clusters: the one decoder of training, evaluation and prediction."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 import numpy as np
+from allennlp.common import FromParams
+from allennlp.common.checks import ConfigurationError
 
 from allennlp_mlcoref.corpora.document import Clusters, Span
+from allennlp_mlcoref.text.confidence import KINDS
+
+# Less likely links are not worth a Python loop.
+NEGLIGIBLE = 0.002
 
 
 class Decoded(NamedTuple):
     clusters: Clusters
     scores: dict[Span, float]
-    """The probability that a mention belongs to its entity; for the first, that it is a mention."""
+    """The probability of a link into the mention's entity; for the first, that it is a mention."""
+    links: dict[Span, dict[Span, float]]
+    """That probability by antecedent."""
 
 
 def extend_entities(entities: list[int], antecedents: list[int]) -> None:
@@ -19,35 +27,60 @@ def extend_entities(entities: list[int], antecedents: list[int]) -> None:
         entities.append(entities[antecedent] if antecedent >= 0 else len(entities))
 
 
-def decode(
-    spans: np.ndarray,
-    antecedents: np.ndarray,
-    probabilities: np.ndarray,
-    mention_probabilities: np.ndarray | None,
-    singletons: bool,
-) -> Decoded:
-    """One document. `probabilities` is (mentions, 1 + k), the dummy first."""
-    choice = probabilities.argmax(1)
-    best = np.where(choice > 0, antecedents[np.arange(len(spans)), choice - 1], -1)
-    entities: list[int] = []
-    extend_entities(entities, best.tolist())
-    entity = np.array(entities, np.int64)
-    within = entity[antecedents.clip(0, max(0, len(spans) - 1))] == entity[:, None]
-    scores = (probabilities[:, 1:] * within).sum(1).clip(max=1)
-    members: dict[int, list[int]] = {}
-    for mention, first in enumerate(entities):
-        members.setdefault(first, []).append(mention)
-    kept = []
-    for first, mentions in members.items():
-        if mention_probabilities is None:
-            # Without a mention loss, the best evidence for a mention is a link to it.
-            scores[first] = scores[mentions[1]] if len(mentions) > 1 else 0
-        else:
-            scores[first] = mention_probabilities[first]
-        if len(mentions) > 1 or (singletons and scores[first] > 0.5):
-            kept.append(mentions)
-    found = [(start, end) for start, end in spans.tolist()]
-    return Decoded(
-        [[found[mention] for mention in mentions] for mentions in kept],
-        {found[mention]: float(scores[mention]) for mentions in kept for mention in mentions},
-    )
+class Decoder(FromParams):
+    """The options are in docs/configuration.md."""
+
+    def __init__(
+        self, *, by: str = "antecedent", calibration: Optional[dict[str, list[float]]] = None
+    ) -> None:
+        if by not in ("antecedent", "entity"):
+            raise ConfigurationError(f"decoder.by is 'antecedent' or 'entity', not {by!r}.")
+        self.by, self.calibration = by, dict(calibration or {})
+        if any(kind not in KINDS or len(line) != 2 for kind, line in self.calibration.items()):
+            raise ConfigurationError(f"decoder.calibration has [slope, offset] for any of {KINDS}.")
+
+    def __call__(
+        self,
+        spans: np.ndarray,
+        antecedents: np.ndarray,
+        probabilities: np.ndarray,
+        mention_probabilities: np.ndarray | None,
+        singletons: bool,
+    ) -> Decoded:
+        """One document. `probabilities` is (mentions, 1 + k), the dummy first."""
+        links: list[dict[int, float]] = [{} for _ in spans]
+        likely = probabilities[:, 1:] >= NEGLIGIBLE
+        columns = likely.nonzero()[0], antecedents[likely], probabilities[:, 1:][likely]
+        for mention, antecedent, probability in zip(*(column.tolist() for column in columns)):
+            links[mention][antecedent] = probability
+        entities = self._entities(links, probabilities[:, 0].tolist())
+        members: dict[int, list[int]] = {}
+        for mention, first in enumerate(entities):
+            members.setdefault(first, []).append(mention)
+        found = [(start, end) for start, end in spans.tolist()]
+        decoded = Decoded([], {}, {})
+        for first, mentions in members.items():
+            inside = [
+                {found[a]: p for a, p in links[m].items() if entities[a] == first} for m in mentions
+            ]
+            scores = [min(1.0, sum(own.values())) for own in inside]
+            if mention_probabilities is not None:
+                scores[0] = float(mention_probabilities[first])
+            elif len(mentions) > 1:  # the best evidence for a mention is then a link to it
+                scores[0] = scores[1]
+            if len(mentions) > 1 or (singletons and scores[0] > 0.5):
+                decoded.clusters.append(cluster := [found[mention] for mention in mentions])
+                decoded.scores.update(zip(cluster, scores))
+                decoded.links.update(zip(cluster, inside))
+        return decoded
+
+    def _entities(self, links: list[dict[int, float]], unlinked: list[float]) -> list[int]:
+        entities: list[int] = []
+        for votes, dummy in zip(links, unlinked):
+            if self.by == "entity":
+                own, votes = votes, {}
+                for antecedent, probability in own.items():
+                    votes[entities[antecedent]] = votes.get(entities[antecedent], 0) + probability
+            best = max(votes, key=votes.__getitem__, default=-1)
+            extend_entities(entities, [best if votes.get(best, 0) > dummy else -1])
+        return entities

@@ -87,10 +87,15 @@ class CorefPredictor(Predictor):
         for batch in batches(requests, lambda request: request.document, batch_size):
             with self._lock, torch.inference_mode():
                 output = self._model([request.document for request in batch])
-            parts = (output[name] for name in ("clusters", "mention_scores", "phrases"))
-            for request, clusters, scores, phrases in zip(batch, *parts):
-                options = {"min_score": request.min_score, "id": request.echo.get("id")}
-                yield (
-                    request,
-                    result_of(request.document, clusters, scores, phrases=phrases, **options),
+            for place, request in enumerate(batch):
+                result = result_of(
+                    request.document,
+                    output["clusters"][place],
+                    output["mention_scores"][place],
+                    links=output["links"][place],
+                    calibration=self._model.decoder.calibration,
+                    phrases=output["phrases"][place],
+                    min_score=request.min_score,
+                    id=request.echo.get("id"),
                 )
+                yield request, result

@@ -62,6 +62,8 @@ class Namer:
         if self.plain[first] in DETERMINERS:
             # In Dutch, "De Wit" is a surname.
             return self.language != "nl" or first == last or not self.words[first + 1].istitle()
+        if last > first and self.words[first + 1].istitle():  # "Bill Gates paid the bill."
+            return False
         return word.lower() in self._inside_sentences and word not in self._inside_sentences
 
     def core(self, span: Span) -> Span:
@@ -73,6 +75,8 @@ class Namer:
             if word in _ASIDES or (word == "," and not listed) or (word in RELATIVES and place > 1):
                 last = first + place - 1
                 break
+        while last > first and self.plain[last] == ",":
+            last -= 1
         # "McDonald's" keeps its ending, as it owns nothing.
         if last > first and self.plain[last] in ("'s", "'") and self.reach.get(first, 0) > last:
             last -= 1
@@ -101,7 +105,7 @@ class Namer:
         )
 
     def name(self, cluster: list[Span]) -> Name:
-        """The most used proper name, at its fullest; else the first description; else a pronoun."""
+        """The most used proper name, in full; else the first description; else a pronoun."""
         names = [Name(core, self.kind(core)) for core in map(self.core, cluster)]
         if proper := [name for name in names if name.kind == "proper"]:
             return self._fullest(proper)
@@ -109,6 +113,19 @@ class Namer:
         # "Is a teacher" says what someone is, not who.
         descriptions.sort(key=lambda name: self.word(name.span[0] - 1) in COPULAS)
         return (descriptions or names)[0]
+
+    def says(self, cluster: list[Span], name: Name) -> list[bool]:
+        """Which mentions have the name's words; of a proper name, some of them will do."""
+
+        def words(span: Span) -> set[str]:
+            return set(self.plain[span[0] : span[1] + 1])
+
+        whole = words(name.span)
+        return [
+            words(core) == whole
+            or (words(core) < whole and name.kind == self.kind(core) == "proper")
+            for core in map(self.core, cluster)
+        ]
 
     def _fullest(self, proper: list[Name]) -> Name:
         def words(name: Name) -> tuple[str, ...]:
@@ -121,13 +138,14 @@ class Namer:
                 if bare != form and bare in counts:
                     counts[bare] += counts.pop(form, 0)
         commonest = counts.most_common(1)[0][0]
-        # "Eva and Jon" is no fuller form of "Jon", nor is "Lake Jon" among a hundred "Jon".
+        opening = words(proper[0])
+        # "Eva and Jon" is no fuller form of "Jon", nor is a stray "Poor Jon".
         fuller = [
             name
             for name in proper
             if set(commonest) <= set(form := words(name))
             and COORDINATORS.isdisjoint(set(form) - set(commonest))
-            and counts[form] * 20 >= counts[commonest]
+            and (form in (opening, commonest) or counts[form] > max(1, counts[commonest] / 4))
         ]
         return max(
             fuller,

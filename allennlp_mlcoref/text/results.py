@@ -6,6 +6,7 @@ from typing import Any
 
 from allennlp_mlcoref.corpora import raw_text
 from allennlp_mlcoref.corpora.document import Clusters, Document, Span
+from allennlp_mlcoref.text.confidence import Calibration, Links, mention_scores
 from allennlp_mlcoref.text.names import Namer, spans_of
 from allennlp_mlcoref.text.rewriting import MIN_SCORE, Replacement, Rewriter, apply
 
@@ -68,16 +69,23 @@ def result_of(
     clusters: Clusters,
     scores: Mapping[Span, float],
     *,
+    links: Links | None = None,
+    calibration: Calibration | None = None,
     phrases: list[Span] | None = None,
     min_score: float = MIN_SCORE,
     id: Any = None,
 ) -> Result:
-    """`phrases` are further mentions, which tell "her keys" from "saw her"."""
+    """Without `links`, `scores` are final. Further `phrases` tell "her keys" from "saw her"."""
     namer = Namer(with_text(document), spans_of(clusters) + (phrases or []))
     if not document.singletons:
         clusters = [cluster for cluster in clusters if len(cluster) > 1]
-    scores = {span: round(scores[span], 4) for span in spans_of(clusters)}
     names = [namer.name(cluster) for cluster in clusters]
+    scores = dict(scores)
+    if links:
+        for cluster, name in zip(clusters, names):
+            named = namer.says(cluster, name)
+            scores |= mention_scores(cluster, named, scores, links, calibration or {})
+    scores = {span: round(score, 4) for span, score in scores.items()}
 
     def mention(span: Span) -> Mention:
         start, end = namer.offsets[span[0]][0], namer.offsets[span[1]][1]

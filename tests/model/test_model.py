@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.modules import linker
-from allennlp_mlcoref.modules.decoding import decode
+from allennlp_mlcoref.modules.decoding import Decoder
 from allennlp_mlcoref.modules.memory import Memory
 from allennlp_mlcoref.modules.pair_scorer import FEATURES
 from allennlp_mlcoref.modules.pruning import Pruner, all_spans, gold_labels
@@ -173,12 +173,21 @@ def test_decoding():
     antecedents = np.array([[0, 0], [0, 0], [0, 1], [2, 0], [0, 1]])
     probabilities = np.array([[1, 0, 0], [1, 0, 0], [0.1, 0.6, 0.3], [0.1, 0.5, 0.4], [1, 0, 0]])
     is_mention = np.array([0.4, 0.8, 1, 1, 0.3])
+    decode = Decoder()
     found = decode(spans, antecedents, probabilities, is_mention, singletons=True)
     assert found.clusters == [[(0, 0), (2, 2), (3, 3)], [(1, 1)]]
     assert found.scores == pytest.approx({(0, 0): 0.4, (2, 2): 0.6, (3, 3): 0.9, (1, 1): 0.8})
     assert (
         len(decode(spans, antecedents, probabilities, is_mention, singletons=False).clusters) == 1
     )
+
+
+@pytest.mark.parametrize("by, joins", [("antecedent", (2, 2)), ("entity", (0, 0))])
+def test_an_entity_can_outvote_the_best_antecedent(by, joins):
+    spans = np.array([[n, n] for n in range(4)])
+    probabilities = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0], [0, 0.3, 0.3, 0.4]])
+    found = Decoder(by=by)(spans, np.tile([0, 1, 2], (4, 1)), probabilities, None, False)
+    assert next(cluster[0] for cluster in found.clusters if (3, 3) in cluster) == joins
 
 
 def test_candidates_are_bounded_yet_reach_the_first_page(monkeypatch):

@@ -22,6 +22,7 @@ local corpora(part) = {
     max_antecedents: 30,
     nearest: 10,
     coarse_loss: 0.4,
+    decoder: { by: 'entity' },
     lexical_dropout: 0.1,
     pair_scorer+: { hidden_sizes: [384], features+: ['gap'] },
     // Both mark every kind of entity, which LitBank does not.
