@@ -12,6 +12,8 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
+import spacy
+
 import allennlp_mlcoref
 from allennlp_mlcoref.corpora.cropping import crop
 from allennlp_mlcoref.corpora.document import Document
@@ -63,17 +65,24 @@ def measure(documents: list[Document], options: argparse.Namespace, folder: Path
     }
     train = "train", options.config, "-s", folder / "run", "-f", "-o", json.dumps(one_epoch)
     predict = "predict", options.archive, requests_file, "--silent", "--output-file", folder / "p"
+    resolve = "resolve", requests_file, "--model", options.archive, "--output"
     result = {
         "`allennlp train`, one epoch": seconds("allennlp", *train, *PLUGIN),
         "`allennlp evaluate`": seconds("allennlp", "evaluate", options.archive, corpus, *PLUGIN),
         "`allennlp predict`": seconds("allennlp", *predict, *PLUGIN),
+        "`mlcoref resolve`, to JSON lines": seconds("mlcoref", *resolve, folder / "r.jsonl"),
+        "`mlcoref resolve`, to a page": seconds("mlcoref", *resolve, folder / "r.html"),
         "`mlcoref score`": seconds("mlcoref", "score", corpus, corpus),
         "`mlcoref convert`": seconds("mlcoref", "convert", corpus, folder / "corpus.conllu"),
     }
     predictor = allennlp_mlcoref.load(options.archive)
-    began = time.perf_counter()
-    predictor.predict_batch_json(requests)
-    return result | {"`predict_batch_json`, after `load`": time.perf_counter() - began}
+    nlp = spacy.blank("en")
+    nlp.add_pipe("mlcoref").predictor = predictor
+    for name, call in (("Python", predictor), ("`nlp.pipe`", nlp.pipe)):
+        began = time.perf_counter()
+        list(call(request["document"] for request in requests))
+        result[f"{name}, after loading"] = time.perf_counter() - began
+    return result
 
 
 def main() -> None:
