@@ -59,6 +59,7 @@ def runners(tmp_path_factory):
 def test_a_training_step(runners, name, setting, tmp_path):
     runner = runners[setting]
     config = runner.config(name)
+    assert '"data/' not in json.dumps(config)
     if "/" in name:
         for job in runner.config(name, select=".translations"):
             runner._translate(**job)
