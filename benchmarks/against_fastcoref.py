@@ -24,6 +24,8 @@ def fastcoref(scratch: str):
     from fastcoref.coref_models.modeling_fcoref import FCorefModel
     from transformers import AutoConfig, AutoTokenizer
 
+    # It claims a fused attention that its RoBERTa lacks in transformers 4.44.
+    FCorefModel._supports_sdpa = False
     # It uses spaCy's tokenizer alone, so a blank pipeline does the same work as its default.
     options = {"nlp": spacy.blank("en"), "enable_progress_bar": False}
     try:

@@ -39,9 +39,17 @@ def opened(archive: str | os.PathLike[str]) -> Iterator[str]:
 
 
 def read_state(path: str | os.PathLike[str]) -> State:
-    try:
-        # Mapped, so that the unused rows of a large embedding table take no memory.
+    """Word embeddings stay mapped, so that their unused rows take no memory.
+
+    The rest is copied from a mapping of its own: pages that were read stay until theirs is closed.
+    """
+
+    def mapped() -> State:
         return torch.load(path, map_location="cpu", weights_only=True, mmap=is_zipfile(path))
+
+    try:
+        tables = {name: t for name, t in mapped().items() if "word_embeddings" in name}
+        return {name: tables[name] if name in tables else t.clone() for name, t in mapped().items()}
     except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
         raise InputError(f"cannot read the model's weights: {error}") from None
 

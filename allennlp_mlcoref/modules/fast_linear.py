@@ -74,12 +74,13 @@ class OneDnnLinear(nn.Module):
         self.in_features, self.out_features = layer.in_features, layer.out_features
         self.packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), TYPICAL_ROWS)
         self.bias, self.dtype = layer.bias, layer.weight.dtype
+        self.then: tuple[str, list[float], str] = "none", [], ""
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         inputs = inputs.to(self.dtype)
         if not inputs.numel():
             return inputs.new_zeros(*inputs.shape[:-1], self.out_features)
-        return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
+        return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, *self.then)
 
 
 def _is_amd() -> bool:
@@ -105,7 +106,8 @@ def speed_up(model: nn.Module, precision: str, run_sample: Callable[[], object])
         run_sample()
         for hook in hooks:
             hook.remove()
-    for layer, name in large.items():
+    while large:  # each old layer is freed before the next is copied
+        layer, name = large.popitem()
         if layer in samples:
             model.set_submodule(name, Int8Linear(layer, samples[layer]))
         elif precision == "bf16":
@@ -114,3 +116,14 @@ def speed_up(model: nn.Module, precision: str, run_sample: Callable[[], object])
                 model.set_submodule(name, OneDnnLinear(layer))
         elif layer.weight.is_cpu and _is_amd():
             model.set_submodule(name, OneDnnLinear(layer))
+    _fuse_gelu(model)
+
+
+def _fuse_gelu(model: nn.Module) -> None:
+    """Saves writing and reading a BERT layer's widest tensor once more."""
+    from transformers.activations import GELUActivation
+
+    for module in list(model.modules()):
+        dense, activation = (getattr(module, n, None) for n in ("dense", "intermediate_act_fn"))
+        if isinstance(dense, OneDnnLinear) and isinstance(activation, GELUActivation):
+            dense.then, module.intermediate_act_fn = ("gelu", [], "none"), nn.Identity()
