@@ -145,7 +145,11 @@ class Namer:
             for name in proper
             if set(commonest) <= set(form := words(name))
             and COORDINATORS.isdisjoint(set(form) - set(commonest))
-            and (form in (opening, commonest) or counts[form] > max(1, counts[commonest] / 4))
+            and (
+                form == opening
+                or form[: len(commonest)] == commonest
+                or counts[form] > max(1, counts[commonest] / 4)
+            )
         ]
         return max(
             fuller,
