@@ -35,9 +35,12 @@ def _pipeline(language: str) -> Any:
     import spacy
 
     try:
-        return spacy.blank(language if language.isalpha() and language != "zh" else "xx")
+        pipeline = spacy.blank(language if language.isalpha() and language != "zh" else "xx")
     except ImportError:  # unknown to spaCy, or its tokenizer is a package of its own
-        return spacy.blank("xx")
+        pipeline = spacy.blank("xx")
+    # Shapes, stop words and the like are a third of its time, and we read none of them.
+    pipeline.vocab.lex_attr_getters = {}
+    return pipeline
 
 
 @cache
@@ -69,7 +72,8 @@ def word_offsets(text: str, language: str) -> list[tuple[int, int]]:
     plain = _ENDLESS.sub(lambda match: " " * len(match[0]), plain)
     pipeline = _pipeline(language)
     with _lock, pipeline.memory_zone():  # or spaCy keeps every word it has ever seen
-        offsets += [(t.idx, t.idx + len(t)) for t in pipeline.tokenizer(plain) if not t.is_space]
+        found = ((token.idx, token.idx + len(token)) for token in pipeline.tokenizer(plain))
+        offsets += [(start, end) for start, end in found if not plain[start:end].isspace()]
     return sorted(piece for offset in offsets for piece in _without_full_stop(text, *offset))
 
 

@@ -1,6 +1,5 @@
 """Documents to one vector a word."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Optional
@@ -15,15 +14,12 @@ from torch import nn
 
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.data.subwords import Subwords
-from allennlp_mlcoref.modules.attention import for_bf16_on_cpu
 from allennlp_mlcoref.modules.embedding_gradient import reuse_gradient_memory
 from allennlp_mlcoref.modules.lora import Lora
 from allennlp_mlcoref.modules.pretrained import PretrainedTransformer
+from allennlp_mlcoref.modules.segments import first_position, run_segments
 
-PIECES_AT_ONCE = {"cpu": 2560, "accelerator": 16384}
 WORDS_AT_ONCE = 4096
-# A second call costs about as much as this many pieces of padding.
-MOST_PADDING = 48
 
 
 @dataclass
@@ -74,9 +70,8 @@ class Encoder(nn.Module, FromParams):
             pooler=pooler,
         )
         model = self.transformer.model
-        # RoBERTa's positions start after its padding index.
-        unused = getattr(getattr(model, "embeddings", None), "padding_idx", -1) + 1
-        if not 4 <= segment_length <= (longest := model.config.max_position_embeddings - unused):
+        longest = model.config.max_position_embeddings - first_position(model)
+        if not 4 <= segment_length <= longest:
             raise ConfigurationError(f"segment_length must be 4 to {longest} for {model_name}.")
         if activation_checkpointing:
             model.activation_checkpointing_enable()
@@ -131,43 +126,18 @@ class Encoder(nn.Module, FromParams):
         device, before = model.device, len(vocabulary.before)
         if self.training and device.type == "cpu" and not is_distributed():
             reuse_gradient_memory(model.get_input_embeddings())
-        in_bf16 = device.type == "cpu" and torch.is_autocast_enabled("cpu")
-        attention = for_bf16_on_cpu(model) if in_bf16 else self._attention
-        if attention != model.config._attn_implementation:
-            model.set_attn_implementation(attention)
         segments = [
             [*vocabulary.before, *ids[start:end].tolist(), *vocabulary.after]
             for start, end in pairwise(starts)
         ]
-        lengths = np.array([len(segment) for segment in segments])
         hidden = torch.empty(len(ids), self.hidden_size, device=device)
         pooled = hidden.new_empty(len(segments), self.hidden_size) if self.pooler else None
-        budget = PIECES_AT_ONCE["cpu" if device.type == "cpu" else "accelerator"]
-        for group in _by_length(lengths, budget):
-            # Shape: (segments, longest)
-            mask = np.arange(lengths[group[0]]) < lengths[group, None]
-            padded = np.full(mask.shape, model.config.pad_token_id or 0)
-            padded[mask] = np.concatenate([segments[n] for n in group])
-            output = model(
-                input_ids=torch.as_tensor(padded, device=device),
-                attention_mask=None if mask.all() else torch.as_tensor(mask, device=device),
-            )
-            rows, columns = np.nonzero(np.arange(mask.shape[1]) < np.diff(starts)[group, None])
-            real = torch.as_tensor(rows * mask.shape[1] + before + columns, device=device)
+        for group, states, firsts in run_segments(model, segments, self._attention):
+            sizes = np.diff(starts)[group]
+            rows, columns = np.nonzero(np.arange(sizes.max()) < sizes[:, None])
+            real = torch.as_tensor(firsts[rows] + before + columns, device=device)
             places = torch.as_tensor(starts[group[rows]] + columns, device=device)
-            states = output.last_hidden_state.flatten(0, 1).index_select(0, real)
-            hidden.index_copy_(0, places, states.float())
+            hidden.index_copy_(0, places, states.index_select(0, real).float())
             if pooled is not None:
-                pooled[torch.as_tensor(group, device=device)] = output.pooler_output.float()
+                pooled[group] = model.pooler(states[firsts, None]).float()
         return hidden, pooled
-
-
-def _by_length(lengths: np.ndarray, budget: int) -> Iterator[np.ndarray]:
-    """Groups of segments, each longest first, with little padding."""
-    order = np.argsort(-lengths, kind="stable")
-    while len(order):
-        group = order[: max(1, budget // lengths[order[0]])]
-        padding = np.cumsum(lengths[group[0]] - lengths[group])
-        group = group[padding <= max(MOST_PADDING, budget // 32)]
-        yield group
-        order = order[len(group) :]

@@ -2,9 +2,10 @@ import pytest
 import torch
 from allennlp.models import load_archive
 from helpers import build, documents
+from transformers import AutoConfig, AutoModel
 
 import allennlp_mlcoref
-from allennlp_mlcoref.modules import fast_linear, precision
+from allennlp_mlcoref.modules import fast_linear, precision, segments
 from allennlp_mlcoref.modules.fast_linear import Int8Linear, OneDnnLinear
 from allennlp_mlcoref.plugin import CorefPredictor
 
@@ -70,3 +71,24 @@ def test_a_model_in_training_is_not_changed_by_a_predictor(joint):
     names = list(model.state_dict())
     CorefPredictor(model, load_archive(joint).dataset_reader)
     assert list(model.state_dict()) == names
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("kind", segments.PACKABLE)
+def test_packed_segments_get_the_states_they_have_alone(monkeypatch, kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    config = AutoConfig.for_model(
+        kind, vocab_size=50, num_hidden_layers=2, initializer_range=0.3, **sizes
+    )
+    model = AutoModel.from_config(config).eval()
+    pieces = [torch.randint(3, 50, (length,)).tolist() for length in (5, 9, 5, 5, 2, 30, 9)]
+    alone = [model(torch.tensor([ids])).last_hidden_state[0] for ids in pieces]
+    monkeypatch.setitem(segments.PIECES_AT_ONCE, "cpu", 40)
+    monkeypatch.setattr(segments, "SCORES_AT_ONCE", 100)
+    with torch.autocast("cpu", torch.bfloat16):
+        groups = list(segments.run_segments(model, pieces, "sdpa"))
+    assert sum(len(states) for _, states, _ in groups) == sum(map(len, pieces))
+    for group, states, starts in groups:
+        for n, start in zip(group, starts):
+            assert (states[start : start + len(pieces[n])] - alone[n]).abs().mean() < 0.03
