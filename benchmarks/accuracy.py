@@ -177,7 +177,7 @@ def main() -> None:
             for table, named in changes.values()
             for kept in [table[table[:, 0] >= least]]
         ]
-        for least in sorted({0, 0.5, 0.7, 0.8, 0.85, 0.9, MIN_SCORE})
+        for least in sorted({0, 0.7, 0.75, 0.8, 0.9, MIN_SCORE})
     ]
     print("\n" + markdown(["`min_score`: right / named pronouns replaced", *changes], rows) + "\n")
 

@@ -24,7 +24,7 @@ from allennlp_mlcoref.models.auxiliary import auxiliary_losses
 from allennlp_mlcoref.models.metrics import Metrics
 from allennlp_mlcoref.modules import precision as precisions
 from allennlp_mlcoref.modules.cross_lingual import CrossLingualScorer
-from allennlp_mlcoref.modules.decoding import Decoded, Decoder
+from allennlp_mlcoref.modules.decoding import Decoded, Decoder, voices_of
 from allennlp_mlcoref.modules.domain_head import DomainHead
 from allennlp_mlcoref.modules.encoder import Encoded, Encoder
 from allennlp_mlcoref.modules.feedforward import zero_embedding
@@ -314,6 +314,7 @@ class MultilingualResolver(CoreferenceResolver):
                     probabilities[start:end],
                     np.ones(end - start) if given else detected,
                     document.singletons and (given or self.predicts_singletons),
+                    voices_of(document, spans),
                 )
             )
         return decoded

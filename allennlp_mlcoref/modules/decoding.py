@@ -6,8 +6,9 @@ import numpy as np
 from allennlp.common import FromParams
 from allennlp.common.checks import ConfigurationError
 
-from allennlp_mlcoref.corpora.document import Clusters, Span
+from allennlp_mlcoref.corpora.document import Clusters, Document, Span
 from allennlp_mlcoref.text.confidence import KINDS
+from allennlp_mlcoref.text.words import FIRST_PERSON, PRONOUNS, plain
 
 # Less likely links are not worth a Python loop.
 NEGLIGIBLE = 0.002
@@ -25,6 +26,19 @@ def extend_entities(entities: list[int], antecedents: list[int]) -> None:
     """Appends each next mention's entity, which is known by its first mention."""
     for antecedent in antecedents:
         entities.append(entities[antecedent] if antecedent >= 0 else len(entities))
+
+
+def voices_of(document: Document, spans: np.ndarray) -> dict[int, str]:
+    """The speaker of each mention that is "I", "me" or "my"."""
+    if not document.speakers or document.base_language not in PRONOUNS:
+        return {}
+    own = FIRST_PERSON & PRONOUNS[document.base_language]
+    return {
+        mention: speaker
+        for mention, (first, last) in enumerate(spans.tolist())
+        if first == last and plain(document.words[first]) in own
+        if (speaker := document.speakers[first])
+    }
 
 
 class Decoder(FromParams):
@@ -46,14 +60,18 @@ class Decoder(FromParams):
         probabilities: np.ndarray,
         mention_probabilities: np.ndarray | None,
         singletons: bool,
+        voices: dict[int, str] | None = None,
     ) -> Decoded:
-        """One document. `probabilities` is (mentions, 1 + k), the dummy first."""
+        """One document. `probabilities` is (mentions, 1 + k), the dummy first.
+
+        `voices` gives the mentions by which a known speaker means themself.
+        """
         links: list[dict[int, float]] = [{} for _ in spans]
         likely = probabilities[:, 1:] >= NEGLIGIBLE
         columns = likely.nonzero()[0], antecedents[likely], probabilities[:, 1:][likely]
         for mention, antecedent, probability in zip(*(column.tolist() for column in columns)):
             links[mention][antecedent] = probability
-        entities = self._entities(links, probabilities[:, 0].tolist())
+        entities = self._entities(links, probabilities[:, 0].tolist(), voices or {})
         members: dict[int, list[int]] = {}
         for mention, first in enumerate(entities):
             members.setdefault(first, []).append(mention)
@@ -74,13 +92,21 @@ class Decoder(FromParams):
                 decoded.links.update(zip(cluster, inside))
         return decoded
 
-    def _entities(self, links: list[dict[int, float]], unlinked: list[float]) -> list[int]:
+    def _entities(
+        self, links: list[dict[int, float]], unlinked: list[float], voices: dict[int, str]
+    ) -> list[int]:
         entities: list[int] = []
-        for votes, dummy in zip(links, unlinked):
+        owners: dict[int, str] = {}
+        for mention, (votes, dummy) in enumerate(zip(links, unlinked)):
+            voice = voices.get(mention)
             if self.by == "entity":
                 own, votes = votes, {}
                 for antecedent, probability in own.items():
                     votes[entities[antecedent]] = votes.get(entities[antecedent], 0) + probability
+                if voice:  # two speakers are two people
+                    votes = {e: p for e, p in votes.items() if owners.get(e, voice) == voice}
             best = max(votes, key=votes.__getitem__, default=-1)
             extend_entities(entities, [best if votes.get(best, 0) > dummy else -1])
+            if voice:
+                owners[entities[-1]] = voice
         return entities

@@ -9,7 +9,7 @@ from allennlp_mlcoref.corpora.document import Clusters, Span
 from allennlp_mlcoref.text import words
 from allennlp_mlcoref.text.names import Name, Namer
 
-MIN_SCORE = 0.8
+MIN_SCORE = 0.73
 LONGEST_NAME = 10
 DEEPEST_NESTING = 3
 
@@ -125,8 +125,10 @@ class Rewriter:
             return "possessive"
         if following in ("own", "eigen"):
             return "possessive"
-        if namer.language == "nl" or following in words.OPENS_NO_NOUN or not following.isalnum():
+        if following in words.OPENS_NO_NOUN[namer.language] or not following.isalnum():
             return "plain"
+        if namer.language == "nl":  # a verb, a second object, or a noun whose mention was missed
+            return None
         # Some English schemes mark no things, so the lack of a longer mention proves nothing.
         if namer.word(place - 1) in words.TAKES_TWO or following.endswith("ly"):
             return "plain" if place + 1 in namer.reach else None

@@ -46,8 +46,15 @@ PREPOSITIONS = _words("""
 """)
 COPULAS = _words("is was are were 's 're be been as zijn waren als heet heette")
 
-# After these, "her" cannot be possessive.
-OPENS_NO_NOUN = (
+FIRST_PERSON = _words("i me my mine myself ik 'k mij mijn m'n mezelf mijzelf")
+
+_NO_DUTCH_NOUN = (DETERMINERS | COORDINATORS | PRONOUNS["nl"]) | _words("""
+    aan achter bij door in met na naar naast om onder op over tegen tot uit van voor zonder af mee
+    toe terug weg als dan maar of omdat toen want al altijd eens even gisteren niet niets nog nooit
+    nu ook toch vaak vandaag weer wel iets alles is was waren had hadden heeft hebben werd wordt
+    zal zou kan kon wil wilde moet moest gezien gegeven gezegd gevraagd verteld
+""")
+_NO_ENGLISH_NOUN = (
     DETERMINERS
     | PREPOSITIONS
     | COORDINATORS
@@ -60,6 +67,8 @@ OPENS_NO_NOUN = (
     why yesterday yet is was are were has had have would will could can should did does
 """)
 )
+# After these, "her" and "haar" cannot be possessive.
+OPENS_NO_NOUN = {"en": _NO_ENGLISH_NOUN, "nl": _NO_DUTCH_NOUN}
 # After these, "her" and a bare word may be two things: "saw her leave", "gave her money".
 TAKES_TWO = _words("""
     ask asked asks bring brings brought call called calls drive drives drove find finds found gave

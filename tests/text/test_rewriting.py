@@ -82,6 +82,7 @@ def test_english(markup, expected):
         ("[1 Mira] kwam. Tom zag [1 haar] gisteren.", "Mira kwam. Tom zag Mira gisteren."),
         ("[1 Jan] waste [1 zich]. [1 Hij] zong.", "Jan waste zich. Jan zong."),
         ("[1 De geit] kwam. Ik voerde [1 haar].", "De geit kwam. Ik voerde de geit."),
+        ("[1 Mira] zocht [1 haar] sleutels.", None),
         ("[1 De geit] likte [2 [1 haar] poot].", None),
         ("[1 De Wit] kwam en [1 hij] zong.", "De Wit kwam en De Wit zong."),
         ("Ik kocht [1 ijs]. [1 Het] smolt.", "Ik kocht ijs. IJs smolt."),
