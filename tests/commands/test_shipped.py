@@ -37,7 +37,7 @@ def offline(*arguments, cache, text):
         ("en", "Before he left, Omar locked the door.", [["he", "Omar"]]),
         ("en", "We bought a bike yesterday. It is red.", [["a bike", "It"]]),
         ("en", "The children played. They were hungry.", [["The children", "They"]]),
-        ("nl", "Anna belde haar broer. Hij was niet thuis.", [["Anna", "haar"], ["haar broer", "Hij"]]),
+        ("nl", "Anna belde haar broer. Hij was weg.", [["Anna", "haar"], ["haar broer", "Hij"]]),
         ("nl", "We kochten gisteren een huis. Het is erg oud.", [["een huis", "Het"]]),
         ("nl", "De kinderen spelen buiten. Ze hebben honger.", [["De kinderen", "Ze"]]),
     ],
