@@ -171,6 +171,8 @@ class MultilingualResolver(CoreferenceResolver):
         if any(document.words for document in documents):
             with precisions.computing_in(self.precision, self.device):
                 encoded, mentions = self.encoder(documents), None
+                if not (labelled or self.training):  # only a loss reads them, and they are large
+                    encoded.pieces = encoded.pieces.new_empty(0)
                 # In training, text without labels feeds only the domain loss.
                 if labelled or not self.training:
                     found = self.find_mentions(documents, encoded)
@@ -266,7 +268,9 @@ class MultilingualResolver(CoreferenceResolver):
         if self.schemes is not None:
             ids = [self.scheme_ids.get(self.scheme_of(d) or "", 0) for d in documents]
             schemes = torch.as_tensor(np.repeat(ids, np.diff(encoded.document_words)))
-            words = words + self.schemes(schemes.to(words.device)).to(words.dtype)
+            # A gradient is summed over all words, which needs fp32.
+            table = self.schemes.weight if self.training else self.schemes.weight.to(words.dtype)
+            words = F.embedding(schemes.to(words.device), table).to(words.dtype).add_(words)
         return self.lexical_dropout(words)
 
     def _with_metadata_dropped(self, document: Document) -> Document:

@@ -77,7 +77,7 @@ class DomainHead(nn.Module, Registrable):
     def forward(
         self, documents: list[Document], encoded: Encoded, progress: Progress
     ) -> DomainResult:
-        inputs, bounds = encoded.pieces, encoded.word_pieces[encoded.document_words]
+        inputs, bounds = encoded.pieces.float(), encoded.word_pieces[encoded.document_words]
         if self.inputs == "pooled":
             assert encoded.pooled is not None
             inputs, bounds = encoded.pooled, encoded.segment_pieces.searchsorted(bounds)

@@ -105,14 +105,13 @@ class Encoder(nn.Module, FromParams):
         if self.training and self.masking:
             ids[(torch.rand(len(ids)) < self.masking).numpy()] = self.subwords.mask
         hidden, pooled = self._run(ids, segment_pieces)
-        words = [
-            self.projection(self._pool(hidden, word_pieces[start : start + WORDS_AT_ONCE + 1]))
-            for start in range(0, len(word_pieces) - 1, WORDS_AT_ONCE)
-        ]
+        # Filled in place: results kept between large temporaries would pin the heap.
+        words = hidden.new_empty(len(word_pieces) - 1, self.word_size)
+        for start in range(0, len(words), WORDS_AT_ONCE):
+            part = self._pool(hidden, word_pieces[start : start + WORDS_AT_ONCE + 1])
+            words[start : start + WORDS_AT_ONCE] = self.projection(part)
         document_words = np.cumsum([0, *(len(document.words) for document in documents)])
-        return Encoded(
-            torch.cat(words), hidden, pooled, word_pieces, segment_pieces, document_words
-        )
+        return Encoded(words, hidden, pooled, word_pieces, segment_pieces, document_words)
 
     def _pool(self, hidden: torch.Tensor, starts: np.ndarray) -> torch.Tensor:
         bounds = torch.as_tensor(starts, device=hidden.device)
@@ -130,14 +129,19 @@ class Encoder(nn.Module, FromParams):
             [*vocabulary.before, *ids[start:end].tolist(), *vocabulary.after]
             for start, end in pairwise(starts)
         ]
-        hidden = torch.empty(len(ids), self.hidden_size, device=device)
-        pooled = hidden.new_empty(len(segments), self.hidden_size) if self.pooler else None
+        # The projection would round them anyway, and for a book they are the largest tensor.
+        rounded = torch.is_autocast_enabled(device.type) and isinstance(self.projection, nn.Linear)
+        dtype = torch.bfloat16 if rounded else torch.float32
+        hidden = torch.empty(len(ids), self.hidden_size, device=device, dtype=dtype)
+        pooled = (
+            torch.empty(len(segments), self.hidden_size, device=device) if self.pooler else None
+        )
         for group, states, firsts in run_segments(model, segments, self._attention):
             sizes = np.diff(starts)[group]
             rows, columns = np.nonzero(np.arange(sizes.max()) < sizes[:, None])
             real = torch.as_tensor(firsts[rows] + before + columns, device=device)
             places = torch.as_tensor(starts[group[rows]] + columns, device=device)
-            hidden.index_copy_(0, places, states.index_select(0, real).float())
+            hidden.index_copy_(0, places, states.index_select(0, real).to(dtype))
             if pooled is not None:
                 pooled[group] = model.pooler(states[firsts, None]).float()
         return hidden, pooled

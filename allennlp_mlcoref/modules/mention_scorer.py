@@ -40,7 +40,8 @@ class MentionScorer(nn.Module, FromParams):
         """(words, size) and (spans, 2), in text order, to scores (spans,)."""
         size, device = self.from_width.out_features, words.device
         widths = self.from_width(self.width.weight)
-        scores, step = [words.new_zeros(0, dtype=torch.float32)], block_rows(size, device)
+        # Filled in place: results kept between large temporaries would pin the heap.
+        scores, step = words.new_empty(len(spans), dtype=torch.float32), block_rows(size, device)
         for start in range(0, len(spans), step):
             block = spans[start : start + step]
             near = words[block[0, 0] : block[:, 1].max() + 1]
@@ -56,11 +57,11 @@ class MentionScorer(nn.Module, FromParams):
                 np.hstack([np.ones_like(ends, bool), inside]),
                 F.pad(attention, (3, 0), value=1.0),
             )
-            scores.append(self.head(hidden, adapter))
+            scores[start : start + step] = self.head(hidden, adapter)
         if self.width_prior is None:
-            return torch.cat(scores)
+            return scores
         width = torch.as_tensor(self._widths(spans), device=device)
-        return torch.cat(scores) + self.width_prior(width).squeeze(-1)
+        return scores + self.width_prior(width).squeeze(-1)
 
     def vectors(self, words: torch.Tensor, spans: np.ndarray) -> torch.Tensor:
         """The full vectors (spans, span size), for the spans that survive."""
