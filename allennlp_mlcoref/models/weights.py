@@ -4,6 +4,7 @@ import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from zipfile import is_zipfile
 
@@ -43,13 +44,12 @@ def read_state(path: str | os.PathLike[str]) -> State:
 
     The rest is copied from a mapping of its own: pages that were read stay until theirs is closed.
     """
-
-    def mapped() -> State:
-        return torch.load(path, map_location="cpu", weights_only=True, mmap=is_zipfile(path))
-
+    load = partial(torch.load, path, map_location="cpu", weights_only=True)
     try:
-        tables = {name: t for name, t in mapped().items() if "word_embeddings" in name}
-        return {name: tables[name] if name in tables else t.clone() for name, t in mapped().items()}
+        if not is_zipfile(path):  # torch's old format cannot be mapped
+            return load()
+        tables = {name: t for name, t in load(mmap=True).items() if "word_embeddings" in name}
+        return {n: tables[n] if n in tables else t.clone() for n, t in load(mmap=True).items()}
     except (OSError, RuntimeError, EOFError, pickle.UnpicklingError) as error:
         raise InputError(f"cannot read the model's weights: {error}") from None
 
