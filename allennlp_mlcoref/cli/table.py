@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--translator", help="a translation model in place of OPUS-MT")
     parser.add_argument("--configs", type=Path, default=Path("training_configs"))
     parser.add_argument("--runs", type=Path, help="default: runs, or runs/stand_ins")
+    parser.add_argument("--results", type=Path, help="for the records; default: RUNS/results")
 
 
 def run(options: Namespace) -> None:
@@ -27,6 +28,7 @@ def run(options: Namespace) -> None:
         options.configs,
         options.runs or Path("runs/stand_ins" if options.stand_ins else "runs"),
         overlays + ([options.overlay] if options.overlay else []),
+        results=options.results,
         gpu=options.gpu,
         translator=options.translator,
     )

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count, islice
 from random import Random
 from typing import Any, Optional
 
@@ -54,14 +54,18 @@ class CorefLoader(DataLoader):
         mix: Optional[Mix] = None,
         batch_size: Optional[int] = None,
         max_batch_words: Optional[int] = None,
+        batches_per_epoch: Optional[int] = None,
         seed: Optional[int] = None,
     ) -> None:
-        if any(limit is not None and limit < 1 for limit in (batch_size, max_batch_words)):
-            raise ConfigurationError("batch_size and max_batch_words must be at least 1.")
+        if any(n is not None and n < 1 for n in (batch_size, max_batch_words, batches_per_epoch)):
+            raise ConfigurationError(
+                "batch_size, max_batch_words and batches_per_epoch must be at least 1."
+            )
         self.corpora = read_corpora(reader, data_path)
         self.training = training
         self.window, self.mix = window or Window(), mix or Mix()
         self.batch_size, self.max_batch_words = batch_size, max_batch_words
+        self.batches_per_epoch = batches_per_epoch
         self.seed = torch.initial_seed() if seed is None else seed
         self.rank, self.ranks = (
             (dist.get_rank(), dist.get_world_size()) if is_distributed() else (0, 1)
@@ -124,7 +128,10 @@ class CorefLoader(DataLoader):
             placed += fits[placed]
         return sizes
 
-    def _training_batches(self, epoch: int) -> list[list[Document]]:
+    def _mixed_batches(self, epoch: int) -> list[list[Document]]:
+        name = "Pass" if self.batches_per_epoch else "Epoch"
+        for language, counts in self.counts(epoch).items():
+            logger.info("%s %d, %s: %d documents, %d tokens", name, epoch, language, *counts)
         random = self._random(epoch)
         windows = [crop(*window) for name in self.shares for window in self._draw(name, epoch)]
         random.shuffle(windows)
@@ -132,6 +139,16 @@ class CorefLoader(DataLoader):
         batches = [list(islice(longest_first, size)) for size in self._batch_sizes]
         random.shuffle(batches)
         return batches
+
+    @property
+    def _epoch_size(self) -> int:
+        return self.batches_per_epoch or len(self._batch_sizes)
+
+    def _training_batches(self, epoch: int) -> list[list[Document]]:
+        """The next stretch of endless passes over the mix. By default that is one whole pass."""
+        first, skipped = divmod(epoch * self._epoch_size, len(self._batch_sizes))
+        passes = chain.from_iterable(map(self._mixed_batches, count(first)))
+        return list(islice(passes, skipped, skipped + self._epoch_size))
 
     def _evaluation_batches(self) -> list[list[Document]]:
         return list(in_batches(self.documents, lambda d: d, self.batch_size, self.max_batch_words))
@@ -143,15 +160,11 @@ class CorefLoader(DataLoader):
                 raise InputError(f"cannot evaluate on {document.key!r}: it has no `clusters`")
 
     def __len__(self) -> int:
-        batches = self._batch_sizes if self.training else self._evaluation_batches()
-        return -(-len(batches) // self.ranks)
+        batches = self._epoch_size if self.training else len(self._evaluation_batches())
+        return -(-batches // self.ranks)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         if self.training:
-            for language, (documents, tokens) in self.counts(self.epoch).items():
-                logger.info(
-                    "Epoch %d, %s: %d documents, %d tokens", self.epoch, language, documents, tokens
-                )
             batches = self._training_batches(self.epoch)
             self.epoch += 1
         else:

@@ -58,6 +58,7 @@ class CorpusReader(DatasetReader):
         split: Union[str, list[str], None] = None,
         skip_genres: Optional[list[str]] = None,
         speakers: bool = True,
+        labels: bool = True,
         singletons: Optional[bool] = None,
         links: Union[str, list[str], None] = None,
         part_words: Optional[int] = None,
@@ -69,6 +70,7 @@ class CorpusReader(DatasetReader):
         super().__init__(manual_distributed_sharding=True, manual_multiprocess_sharding=True)
         self.language, self.scheme, self.genre = language, scheme, genre
         self.split, self.singletons, self.part_words = split, singletons, part_words
+        self.labels = labels
         self.links = (
             DEFAULT_LINKS if links is None else [links] if isinstance(links, str) else links
         )
@@ -84,6 +86,8 @@ class CorpusReader(DatasetReader):
         if unknown := set(self.skip_genres) - {document.genre for document in documents}:
             raise ConfigurationError(f"skip_genres names {sorted(unknown)}, which {path} lacks.")
         documents = [d for d in documents if d.genre not in self.skip_genres]
+        if not self.labels:
+            documents = [replace(d, clusters=None, heads={}) for d in documents]
         singletons = self.singletons
         if singletons is None:
             sizes = [len(set(c)) for document in documents for c in document.clusters or ()]

@@ -43,6 +43,8 @@ class Translator:
         import torch
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
+        from allennlp_mlcoref.modules.precision import resolve
+
         name = model_name or f"Helsinki-NLP/opus-mt-{source}-{target}"
         try:
             self.model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=False)
@@ -52,7 +54,9 @@ class Translator:
                 f"cannot load the translation model {name!r}; choose another with --model. "
                 f"OPUS-MT also needs `pip install sentencepiece sacremoses`. {error}"
             ) from None
-        self.model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        fast = resolve("auto", device) == "bf16"
+        self.model.to(device, torch.bfloat16 if fast else torch.float32).eval()
         self.source, self.target = source, target
         self.prefix = self._known_prefix(name) if prefix is None else prefix
         self.options: dict[str, Any] = {"num_beams": beams, "do_sample": False}

@@ -34,6 +34,9 @@
   dutch_singletons:: false,
   corpora(split):: { [l]: config.corpus(l, split, config.dutch_singletons) for l in config.languages },
 
+  // For overlays that fix the number of updates: 'all', or the 'dutch_share' of the full mix's.
+  updates:: 'all',
+
   // What has to exist first. `mlcoref table` makes it.
   runs:: 'runs',
   after:: null,

@@ -1,0 +1,52 @@
+"""What a run leaves behind for the report: no weights and no corpus text."""
+
+import json
+import platform
+import subprocess
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from allennlp_mlcoref.corpora.formats import read_corpus
+from allennlp_mlcoref.errors import InputError
+from allennlp_mlcoref.files import read_lines, write_text
+from allennlp_mlcoref.scoring.corpus import document_counts
+
+Record = dict[str, Any]
+PACKAGES = ("allennlp_mlcoref", "allennlp", "torch", "transformers", "peft")
+
+
+def provenance(folder: Path) -> Record:
+    """The commit is that of `folder`, and None outside a checkout."""
+    git = subprocess.run(
+        "git describe --always --dirty --exclude='*'", shell=True, cwd=folder, capture_output=True
+    )
+    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    return {"commit": git.stdout.decode().strip() or None, "versions": versions}
+
+
+def counts_by_document(corpus: dict[str, Any], predictions: Path) -> dict[str, Any]:
+    """The scorer's counts, from which any resampling of the documents can be scored."""
+    from allennlp_mlcoref.data.loader import read_corpora
+    from allennlp_mlcoref.data.readers import CorpusReader
+
+    [key] = read_corpora(CorpusReader(), corpus).values()
+    counts = document_counts(key, read_corpus(predictions)).round(4)
+    return {document.key: own.tolist() for document, own in zip(key, counts)}
+
+
+def record_path(results: Path, name: str, seed: int) -> Path:
+    return results / f"{name}.seed{seed}.json"
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads("\n".join(read_lines(path)))
+    except json.JSONDecodeError as error:
+        raise InputError.at(path, error.lineno, f"this is not JSON: {error.msg}") from None
+
+
+def write_record(path: Path, record: Record) -> None:
+    """A line per field: indented, the counts would fill thousands."""
+    lines = (f"{json.dumps(k)}: {json.dumps(v, separators=(',', ':'))}" for k, v in record.items())
+    write_text(path, "{\n" + ",\n".join(lines) + "\n}\n")

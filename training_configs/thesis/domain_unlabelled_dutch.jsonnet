@@ -1,0 +1,8 @@
+// Section 9.1 leaves this open: English labels, and Dutch text that feeds only the domain head.
+(import 'domain_strong.jsonnet') + {
+  train_data_path+: { nl+: { labels: false } },
+  // Dutch labels must not choose the checkpoint either.
+  validation_data_path: { en: super.validation_data_path.en },
+  // As much Dutch as English, in as many updates as English alone has.
+  data_loader+: { mix+: { redraw: true }, batch_size: 2 },
+}
