@@ -2,7 +2,7 @@
 (import 'domain_strong.jsonnet') + {
   train_data_path+: { nl+: { labels: false } },
   // Dutch labels must not choose the checkpoint either.
-  validation_data_path: { en: super.validation_data_path.en },
+  validation_data_path: { en: $.corpora('dev').en },
   // As much Dutch as English, in as many updates as English alone has.
   data_loader+: { mix+: { redraw: true }, batch_size: 2 },
 }
