@@ -5,9 +5,9 @@ INSTALLED := $(VENV)/.installed
 PLUGIN := --include-package allennlp_mlcoref
 
 TABLES := $(addprefix thesis-table-,1 2 3 4 5 6 7 8 9 10 11) thesis-warm-up thesis-figures \
-	paper-table-1 paper-copy paper-spanbert
+	paper-table-1 paper-copy paper-spanbert claims
 
-.PHONY: install test lint demo $(TABLES)
+.PHONY: install test lint demo results $(TABLES)
 
 install: $(INSTALLED)
 
@@ -40,8 +40,15 @@ demo: install
 	$(BIN)/mlcoref resolve fixtures/stories --output runs/demo/shipped.jsonl
 	@$(BIN)/python fixtures/show.py runs/demo/shipped.jsonl
 
-# Switches: STAND_INS=1 GPU=0 ROWS="xlmr_en bert_en" SEEDS="1 2" TRANSLATOR=MODEL OVERLAY=FILE RUNS=DIR
+# Switches: STAND_INS=1 GPU=0 ROWS="xlmr_en bert_en" SEEDS="1 2" TRANSLATOR=MODEL OVERLAY=FILE RUNS=DIR RESULTS=DIR
 $(TABLES): install
 	@$(BIN)/mlcoref table $@ $(if $(filter-out 0,$(STAND_INS)),--stand-ins) $(if $(GPU),--gpu=$(GPU)) \
 		$(if $(ROWS),--rows $(ROWS)) $(if $(SEEDS),--seeds $(SEEDS)) $(if $(RUNS),--runs $(RUNS)) \
-		$(if $(TRANSLATOR),--translator $(TRANSLATOR)) $(if $(OVERLAY),--overlay $(OVERLAY))
+		$(if $(TRANSLATOR),--translator $(TRANSLATOR)) $(if $(OVERLAY),--overlay $(OVERLAY)) \
+		$(if $(RESULTS),--results $(RESULTS))
+
+# The tables of docs/results.md.
+results: STAND_INS = 1
+results: TRANSLATOR = google-t5/t5-small
+results: RESULTS = results
+results: claims

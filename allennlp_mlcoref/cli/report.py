@@ -1,16 +1,28 @@
-"""Draw the thesis's figures from the logs of training runs."""
+"""Print the tables of a results folder, or draw the thesis's figures from training runs."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="a run folder")
+    parser.add_argument(
+        "folders", nargs="+", type=Path, metavar="FOLDER", help="a results folder, or run folders"
+    )
     parser.add_argument("-o", "--output", type=Path, help="default: figures/ in the first run")
+    parser.add_argument("--configs", type=Path, default=Path("training_configs"))
 
 
 def run(options: Namespace) -> None:
+    from allennlp_mlcoref.errors import InputError
+    from allennlp_mlcoref.experiments.claims import report
+    from allennlp_mlcoref.experiments.configs import read_config
     from allennlp_mlcoref.experiments.figures import draw
+    from allennlp_mlcoref.experiments.records import record_files
 
-    for path in draw(options.runs, options.output or options.runs[0] / "figures"):
-        print(path)
+    first, *others = options.folders
+    if not record_files(first):
+        print(*draw(options.folders, options.output or first / "figures"), sep="\n")
+    elif others or options.output:
+        raise InputError("give a results folder alone; its tables go to standard output")
+    else:
+        print(report(read_config(options.configs / "lib/claims.libsonnet"), first))

@@ -35,6 +35,25 @@ def counts_by_document(corpus: dict[str, Any], predictions: Path) -> dict[str, A
     return {document.key: own.tolist() for document, own in zip(key, counts)}
 
 
+def evaluation_name(language: str, split: str, singletons: bool, predicted: bool) -> str:
+    return f"{language}_{split}{'_singletons' * singletons}{'_predicted' * predicted}"
+
+
+def record_files(results: Path) -> list[Path]:
+    return sorted(results.glob("*/*.seed*.json"))
+
+
+def read_records(results: Path) -> dict[str, dict[int, Record]]:
+    """By the name of the config, then by seed."""
+    records: dict[str, dict[int, Record]] = {}
+    for path in record_files(results):
+        record = read_json(path)
+        if not (isinstance(record, dict) and {"name", "seed", "config"} <= record.keys()):
+            raise InputError.at(path, None, "this is not the record of a run")
+        records.setdefault(record["name"], {})[record["seed"]] = record
+    return records
+
+
 def record_path(results: Path, name: str, seed: int) -> Path:
     return results / f"{name}.seed{seed}.json"
 

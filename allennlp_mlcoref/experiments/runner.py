@@ -11,16 +11,12 @@ from typing import Any
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.experiments import records
 from allennlp_mlcoref.experiments.configs import read_config
-from allennlp_mlcoref.experiments.records import Record, read_json
+from allennlp_mlcoref.experiments.records import Record, evaluation_name, read_json
 from allennlp_mlcoref.files import write_text
 
 # An interrupted run has an archive too, of its best epoch so far.
 FINISHED = "finished"
 MEASURED = "measured"
-
-
-def evaluation_name(language: str, split: str, singletons: bool, predicted: bool = False) -> str:
-    return f"{language}_{split}{'_singletons' * singletons}{'_predicted' * predicted}"
 
 
 class Runner:

@@ -1,9 +1,12 @@
 """The published tables of training_configs/lib/tables.libsonnet, filled with our own runs."""
 
+from itertools import product
+from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
 from allennlp_mlcoref.errors import InputError
+from allennlp_mlcoref.experiments.claims import report
 from allennlp_mlcoref.experiments.configs import read_config
 from allennlp_mlcoref.experiments.mix_counts import mix_counts, mix_table
 from allennlp_mlcoref.experiments.runner import Runner
@@ -98,4 +101,25 @@ def _figures(runner: Runner, table: Table, seeds: list[int]) -> str:
     return markdown(["Figure", "Config", "Pictures"], rows, labels=3)
 
 
-_KINDS = {"scores": _scores, "gains": _gains, "counts": _counts, "figures": _figures}
+def _claims(runner: Runner, table: Table, seeds: list[int]) -> str:
+    from allennlp_mlcoref.experiments.figures import draw
+
+    folders: dict[str, Path] = {}
+    for row in table["rows"]:
+        for side, seed in product((row["against"], row), seeds if row["repeated"] else seeds[:1]):
+            runner.evaluate(side["config"], seed, **side["on"])
+            folders.setdefault(side["config"], runner.train(side["config"], seed))
+    if table["pairs"]["config"] in folders:
+        runner.count_pairs(table["pairs"]["config"], seeds[0])
+    if set(table["figures"]) <= folders.keys():
+        draw([folders[config] for config in table["figures"]], runner.results / "figures")
+    return report(table, runner.results)
+
+
+_KINDS = {
+    "scores": _scores,
+    "gains": _gains,
+    "counts": _counts,
+    "figures": _figures,
+    "claims": _claims,
+}

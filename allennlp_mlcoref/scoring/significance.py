@@ -34,6 +34,18 @@ def intervals(counts: np.ndarray, samples: int, seed: int = 0) -> dict[str, list
     return {name: np.percentile(f1, PERCENTILES).tolist() for name, f1 in resampled.items()}
 
 
+def interval_of_means(
+    first: np.ndarray, second: np.ndarray, samples: int, seed: int = 0
+) -> list[float]:
+    """For mean CoNLL F1, first minus second. Each has the counts of several runs, by document."""
+    # The same seed draws the same documents for all.
+    ours, theirs = (
+        np.mean([_resampled(counts, samples, seed)["conll"] for counts in runs], axis=0)
+        for runs in (first, second)
+    )
+    return np.percentile(ours - theirs, PERCENTILES).tolist()
+
+
 def paired_test(
     first: np.ndarray, second: np.ndarray, samples: int, seed: int = 0
 ) -> dict[str, dict[str, float | list[float]]]:

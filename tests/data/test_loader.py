@@ -158,6 +158,14 @@ def test_len_is_exact_and_ranks_get_disjoint_shards(mix, batches, ranks):
         assert max(map(len, words)) <= batches.get("max_batch_words", 48)
 
 
+@pytest.mark.parametrize("size", [4, 15, 20])
+def test_epochs_of_a_fixed_size_go_on_where_the_last_one_stopped(size):
+    whole, fixed = loader(), loader(batches_per_epoch=size)
+    expected = [d.name for _ in range(4) for d in epoch(whole)]
+    assert len(fixed) == size
+    assert [d.name for _ in range(3) for d in epoch(fixed)] == expected[: 3 * size]
+
+
 def test_evaluation_sees_every_document_once_and_whole():
     built = loader(mix={"type": "balanced"}, window={"max_words": 5}, max_batch_words=20)
     built.for_evaluation()

@@ -7,42 +7,18 @@ import subprocess
 import pytest
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params
-from helpers import ROOT, logging_restored
+from in_process import CONFIGS, STAND_INS, TINY, InProcess, cells
 
 from allennlp_mlcoref.corpora.formats import read_corpus
+from allennlp_mlcoref.data.loader import read_corpora
+from allennlp_mlcoref.data.readers import CorpusReader
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.experiments.configs import read_config
-from allennlp_mlcoref.experiments.runner import Runner
 from allennlp_mlcoref.experiments.tables import make_table
 
-CONFIGS = ROOT / "training_configs"
 NAMES = sorted(
     p.relative_to(CONFIGS).with_suffix("").as_posix() for p in CONFIGS.rglob("*.jsonnet")
 )
-STAND_INS, TINY = CONFIGS / "lib/stand_ins.libsonnet", ROOT / "fixtures/configs/tiny.libsonnet"
-
-
-class InProcess(Runner):
-    """Saves the start-up of a process for each command."""
-
-    def __init__(self, runs, overlays):
-        super().__init__(CONFIGS, runs, overlays, gpu="-1")
-        self.calls = []
-
-    def allennlp(self, *arguments):
-        from allennlp.commands import parse_args
-
-        self.calls.append(arguments[0] + " --recover" * ("--recover" in arguments))
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("sys.argv", ["allennlp", *arguments])
-            options = parse_args()[1]
-        with logging_restored():
-            options.func(options)
-
-    def _translate(self, path, language, output):
-        self.calls.append("translate")
-        (self.runs / "translations").mkdir(parents=True, exist_ok=True)
-        shutil.copy("fixtures/parallel.en-nl.jsonl", output)
 
 
 @pytest.fixture(scope="module")
@@ -99,6 +75,23 @@ def test_the_published_settings():
     assert paper["model"]["start_from"] == "runs/paper/english/seed1/model.tar.gz"
 
 
+def test_the_stand_ins_have_equal_updates_and_the_fast_precision():
+    updates = {}
+    for name in (n for n in NAMES if n.startswith(("thesis", "paper"))):
+        config = read_config(CONFIGS / f"{name}.jsonnet", [STAND_INS])
+        updates[name] = config["data_loader"]["batches_per_epoch"] * config["trainer"]["num_epochs"]
+        assert config["model"]["precision"] == "auto"
+    assert updates.pop("thesis/xlmr_nl_same_exposure") == 176
+    assert set(updates.values()) == {800}
+
+
+def test_unlabelled_dutch_brings_no_labels(runners):
+    config = runners["stand-ins"].config("thesis/domain_unlabelled_dutch")
+    corpora = read_corpora(CorpusReader(), config["train_data_path"])
+    assert {d.clusters for d in corpora["nl"]} == {None} and all(d.clusters for d in corpora["en"])
+    assert list(config["validation_data_path"]) == ["en"]
+
+
 def test_every_table_has_its_configs_and_a_make_target():
     tables = read_config(CONFIGS / "lib/tables.libsonnet")
     assert {row["config"] for table in tables.values() for row in table["rows"]} <= set(NAMES)
@@ -119,12 +112,6 @@ def test_ontonotes_is_found_in_its_own_layout(tmp_path, monkeypatch):
         for k in ("train", "validation")
     ]
     assert genres == ["bc", "nw"]
-
-
-def cells(table):
-    return [
-        [c.strip() for c in line.split("|")[1:-1]] for line in table.splitlines() if "|" in line
-    ]
 
 
 def test_a_table_trains_evaluates_skips_and_resumes(tmp_path):

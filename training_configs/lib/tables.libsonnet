@@ -31,6 +31,8 @@ local paper(config, published, baseline='paper/english', control='paper/control'
 local gains(title, rows) = { kind: 'gains', title: title, seeds: [1, 2], rows: rows };
 
 {
+  claims: import 'claims.libsonnet',
+
   'thesis-table-1': scores('Table 1: English', encoders('_en', 'en', false, [72.91, 63.02, 72.90])),
   'thesis-table-2': scores('Table 2: Dutch, with singletons', encoders('_nl_singletons', 'nl', true, [39.67, 44.50, 49.63])),
   'thesis-table-3': scores('Table 3: Dutch, without singletons', encoders('_nl', 'nl', false, [50.02, 56.21, 62.20])),
