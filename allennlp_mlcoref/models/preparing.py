@@ -26,4 +26,13 @@ def prepare_for_prediction(model: Any) -> None:
     sample = Document("sample", [line.split() for line in _SAMPLE.splitlines()])
     with torch.no_grad():
         model.encoder.transformer.merge_lora()
-    speed_up(model, precision.resolve(model.precision, model.device), lambda: model([sample]))
+    chosen = precision.resolve(model.precision, model.device)
+    speed_up(model, chosen, lambda: model([sample]))
+    embeddings = getattr(model.encoder.transformer.model, "embeddings", None)
+    if chosen == "bf16" and embeddings is not None:
+        embeddings.register_forward_hook(_in_bf16)
+
+
+def _in_bf16(module: Any, inputs: Any, output: torch.Tensor) -> torch.Tensor:
+    """Autocast would keep every layer's sums in fp32, and convert them for each product."""
+    return output.to(torch.bfloat16)

@@ -98,7 +98,8 @@ def _attend(
     outputs = []
     for length, *own in zip(lengths, *parts):
         # Shape: (segments, heads, length, size)
-        q, k, v = (part.unflatten(0, (-1, length)).transpose(1, 2) for part in own)
+        # Left to the product, the copy of the keys would be a transposing one, which is slow.
+        q, k, v = (part.unflatten(0, (-1, length)).transpose(1, 2).contiguous() for part in own)
         weights = F.dropout((q @ k.mT).softmax(-1), dropout)
         outputs.append((weights @ v).transpose(1, 2).flatten(0, 1))
     return torch.cat(outputs)[None], None
