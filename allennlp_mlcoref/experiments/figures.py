@@ -36,7 +36,7 @@ class Run:
 
 def read_run(folder: Path, name: str) -> Run:
     if not (folder / STEP_LOG).exists():
-        raise InputError.at(folder, None, f"it has no {STEP_LOG}; is it a training run's folder?")
+        raise InputError.at(folder, None, f"it has neither a run's {STEP_LOG} nor records")
     # --recover repeats the steps since the last checkpoint, and a kill may tear the last line.
     lines = [
         line for line in read_lines(folder / STEP_LOG) if line.count("{") == line.count("}") > 0
