@@ -46,7 +46,7 @@ local balanced = 'thesis/joint_document_balanced', singletons = 'thesis/xlmr_nl_
     ]))
     + question(
       'Does unlabelled Dutch help zero-shot transfer?',
-      once(std.reverse(both('thesis/domain_unlabelled_dutch', english)))
+      once(both('thesis/domain_unlabelled_dutch', english) + both('thesis/domain_unlabelled_dutch_strong', english))
     ),
 
   pairs: {

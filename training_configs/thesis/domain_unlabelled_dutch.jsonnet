@@ -1,5 +1,5 @@
 // Section 9.1 leaves this open: English labels, and Dutch text that feeds only the domain head.
-(import 'domain_strong.jsonnet') + {
+(import 'domain_best.jsonnet') + {
   train_data_path+: { nl+: { labels: false } },
   // Dutch labels must not choose the checkpoint either.
   validation_data_path: { en: $.corpora('dev').en },
