@@ -87,8 +87,8 @@ def _losses(runs: list[Run]) -> Any:
             if groups := run.stretches(key):
                 means = [np.mean([step[key] for step in group]) for group in groups]
                 panel.plot([g[-1]["step"] for g in groups], means, f"C{n % 10}", label=run.name)
-        # The first steps' coreference loss would flatten all that follows.
-        panel.set(title=LOSSES[key], yscale="linear" if key == "domain_loss" else "log")
+        # The first steps, or a summed loss beside a mean, would flatten all else.
+        panel.set(title=LOSSES[key], yscale="log")
         panel.legend()
     return figure
 

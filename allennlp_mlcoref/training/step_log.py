@@ -13,7 +13,8 @@ logger = logging.getLogger(__name__)
 
 STEP_LOG = "steps.jsonl"
 RECENT_STEPS = 200
-COLLAPSED = 0.95
+STRETCH = 20
+COLLAPSED = 0.05
 
 
 class StepLog(TrainerCallback):
@@ -54,21 +55,25 @@ class StepLog(TrainerCallback):
             file.write("\n" * bool(file.tell()) + json.dumps(record))
 
     def on_epoch(self, trainer: Any, metrics: Any, epoch: int, **kwargs: Any) -> None:
-        if self._recent and (answer := only_answer(np.sum(self._recent, axis=0))) is not None:
+        if has_collapsed(list(self._recent)):
             logger.warning(
-                "The domain head has collapsed: it answers %r for every language. Balance the "
+                "The domain head has collapsed: it gets a whole language wrong. Balance the "
                 "batches with data_loader.mix = {type: 'balanced', by: 'documents'} and set "
                 "model.domain_head.reduction = 'mean'. If both are set, raise the head's "
-                "learning rate or lower its weight.",
-                trainer.model.domain_head.languages[answer],
+                "learning rate or lower its weight."
             )
         self._recent.clear()
 
 
-def only_answer(confusion: np.ndarray) -> int | None:
-    """The language that nearly all inputs of every language are taken for, if there is one."""
-    rows = confusion[confusion.any(1)]
-    lowest_shares = (rows / rows.sum(1, keepdims=True)).min(0, initial=1)
-    return (
-        int(lowest_shares.argmax()) if len(rows) > 1 and lowest_shares.max() >= COLLAPSED else None
-    )
+def has_collapsed(confusions: list[np.ndarray]) -> bool:
+    """Whether, in most stretches of steps, hardly any input of some language is classified rightly.
+
+    A collapsed head swings from one answer to another, so a sum over all steps would hide it.
+    """
+    lost = []
+    for start in range(0, len(confusions), STRETCH):
+        confusion = np.sum(confusions[start : start + STRETCH], axis=0)
+        inputs = confusion.sum(1)
+        if np.count_nonzero(inputs) > 1:
+            lost.append((confusion.diagonal() < COLLAPSED * inputs).any())
+    return 2 * sum(lost) > len(lost)

@@ -11,7 +11,7 @@ from helpers import allennlp, run, train
 
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.training.learning_rate import LinearSchedule
-from allennlp_mlcoref.training.step_log import only_answer
+from allennlp_mlcoref.training.step_log import has_collapsed
 
 SHORT = {"trainer.num_epochs": 2}
 
@@ -95,10 +95,18 @@ def test_a_collapsed_head_gets_a_warning(tmp_path):
         },
     )
     log = (tmp_path / "out.log").read_text()
-    assert "it answers 'en' for every language" in log and "type: 'balanced'" in log
-    assert (
-        only_answer(np.array([[99, 1], [2, 98]])) is only_answer(np.array([[9, 0], [0, 0]])) is None
-    )
+    assert "has collapsed" in log and "type: 'balanced'" in log
+
+
+def test_a_head_that_swings_between_answers_has_collapsed_too():
+    def steps(*confusions):
+        return [np.array(confusion) for confusion in confusions for _ in range(40)]
+
+    english, dutch, swapped = [[9, 0], [9, 0]], [[0, 9], [0, 9]], [[0, 9], [9, 0]]
+    right, chance, one_language = [[9, 0], [0, 9]], [[5, 4], [4, 5]], [[0, 9], [0, 0]]
+    assert has_collapsed(steps(english, dutch, swapped, right))
+    assert not has_collapsed(steps(english, chance, right))
+    assert not has_collapsed(steps(one_language)) and not has_collapsed([])
 
 
 def test_unusable_mentions_and_epochs_are_logged(monolingual):

@@ -36,17 +36,19 @@ local balanced = 'thesis/joint_document_balanced', singletons = 'thesis/xlmr_nl_
       versus('paper/control', 'paper/english', 'en'),
       versus('paper/english_de', 'paper/control', 'en'),
     ] + once([versus('paper/english_en', 'paper/control', 'en')]))
-    + question('Does redrawn balancing save the English score?', once(
+    + question(
+      'Does redrawn balancing save the English score?',
       both('thesis/joint_redrawn', balanced)
       + both('thesis/joint_token_balanced', balanced, 68.98 - 64.27, 61.63 - 62.56)
-    ) + both(full, balanced, 73.68 - 64.27, 63.82 - 62.56))
-    + question('What are predicted singletons worth on Dutch?', once([
+      + both(full, balanced, 73.68 - 64.27, 63.82 - 62.56)
+    )
+    + question('What are predicted singletons worth on Dutch?', [
       side(singletons, 'nl', true, true) + { against: side(singletons, 'nl', true), published: null },
       versus(singletons, dutch, 'nl'),
-    ]))
+    ])
     + question(
       'Does unlabelled Dutch help zero-shot transfer?',
-      once(both('thesis/domain_unlabelled_dutch', english) + both('thesis/domain_unlabelled_dutch_strong', english))
+      both('thesis/domain_unlabelled_dutch', english) + once(both('thesis/domain_unlabelled_dutch_strong', english))
     ),
 
   pairs: {
