@@ -19,7 +19,7 @@ from allennlp_mlcoref.corpora.cropping import crop
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.corpora.document import batches as in_batches
 from allennlp_mlcoref.data.fields import document_of, instance_of
-from allennlp_mlcoref.data.mixing import Mix, Share
+from allennlp_mlcoref.data.mixing import Mix, Share, by_labels
 from allennlp_mlcoref.data.windows import Window
 from allennlp_mlcoref.errors import InputError
 
@@ -79,7 +79,17 @@ class CorefLoader(DataLoader):
     @cached_property
     def shares(self) -> dict[str, Share]:
         with_words = {n: [d for d in corpus if d.words] for n, corpus in self.corpora.items()}
-        return self.mix.shares({n: self.window.prepare(c) for n, c in with_words.items()})
+        return by_labels(
+            self.mix.shares({n: self.window.prepare(c) for n, c in with_words.items()})
+        )
+
+    @property
+    def _leading(self) -> list[str]:
+        """The shares that make the batches. Unlabelled windows are added to those.
+
+        In a step of their own, their small gradient would escape clipping and outweigh the labels.
+        """
+        return [name for name, share in self.shares.items() if share.labelled] or list(self.shares)
 
     def _random(self, *purpose: object) -> Random:
         return Random(repr((self.seed, *purpose)))
@@ -118,7 +128,7 @@ class CorefLoader(DataLoader):
     def _batch_sizes(self) -> list[int]:
         """Laid out for the longest windows an epoch could draw, so every epoch has as many."""
         fits: list[int] = []
-        for documents, windows in self.shares.values():
+        for documents, windows in map(self.shares.__getitem__, self._leading):
             lap = [fit for c in documents for fit in [self._fit(c.most_words())] * c.window_count()]
             fits += sorted(lap * -(-windows // len(lap)))[:windows]
         fits.sort()
@@ -133,11 +143,17 @@ class CorefLoader(DataLoader):
         for language, counts in self.counts(epoch).items():
             logger.info("%s %d, %s: %d documents, %d tokens", name, epoch, language, *counts)
         random = self._random(epoch)
-        windows = [crop(*window) for name in self.shares for window in self._draw(name, epoch)]
+        windows = [crop(*window) for name in self._leading for window in self._draw(name, epoch)]
         random.shuffle(windows)
         longest_first = iter(sorted(windows, key=lambda window: self._fit(len(window.words))))
         batches = [list(islice(longest_first, size)) for size in self._batch_sizes]
         random.shuffle(batches)
+        others = [name for name in self.shares if name not in self._leading]
+        places = [batch for batch in batches for _ in batch]
+        added = [crop(*window) for name in others for window in self._draw(name, epoch)]
+        random.shuffle(added)
+        for n, window in enumerate(added):
+            places[n * len(places) // len(added)].append(window)
         return batches
 
     @property

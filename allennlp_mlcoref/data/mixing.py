@@ -21,6 +21,28 @@ class Share(NamedTuple):
     def of(cls, documents: list[Cuttable], fraction: float = 1.0) -> "Share":
         return cls(documents, max(1, round(fraction * sum(d.window_count() for d in documents))))
 
+    @property
+    def labelled(self) -> bool:
+        return self.documents[0].document.clusters is not None
+
+
+def by_labels(shares: dict[str, Share]) -> dict[str, Share]:
+    """Sets unlabelled documents apart, and cuts their windows down to as many as the labelled."""
+    apart = {}
+    for name, share in shares.items():
+        fraction = share.windows / Share.of(share.documents).windows
+        for suffix, labelled in (("", True), (", unlabelled", False)):
+            if own := [d for d in share.documents if (d.document.clusters is not None) == labelled]:
+                apart[name + suffix] = Share.of(own, fraction)
+    room, wanted = (
+        sum(s.windows for s in apart.values() if s.labelled == x) for x in (True, False)
+    )
+    if 0 < room < wanted:
+        for name, share in apart.items():
+            if not share.labelled:
+                apart[name] = share._replace(windows=max(1, share.windows * room // wanted))
+    return apart
+
 
 def _words(documents: list[Cuttable]) -> int:
     return sum(len(cuttable.document.words) for cuttable in documents)

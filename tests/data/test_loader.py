@@ -1,5 +1,6 @@
 import logging
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -164,6 +165,18 @@ def test_epochs_of_a_fixed_size_go_on_where_the_last_one_stopped(size):
     expected = [d.name for _ in range(4) for d in epoch(whole)]
     assert len(fixed) == size
     assert [d.name for _ in range(3) for d in epoch(fixed)] == expected[: 3 * size]
+
+
+@pytest.mark.parametrize("count", [3, 12, 30])
+@pytest.mark.parametrize("one_corpus", [False, True])
+def test_unlabelled_windows_join_labelled_batches(count, one_corpus):
+    raw = [replace(document(f"nl{n}", [5], "nl"), clusters=None) for n in range(count)]
+    built = loader({"en": CORPORA["en"] + raw} if one_corpus else {"en": CORPORA["en"], "nl": raw})
+    batches = [batch["documents"] for _ in range(3) for batch in built]
+    assert len(batches) == 3 * len(built) == 36
+    assert {tuple(d.language for d in batch) for batch in batches} <= {("en",), ("en", "nl")}
+    added = [batch[1].name for batch in batches if len(batch) > 1]
+    assert len(added) == 3 * min(count, 12) and set(added) == {d.name for d in raw}
 
 
 def test_evaluation_sees_every_document_once_and_whole():

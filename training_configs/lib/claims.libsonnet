@@ -46,10 +46,7 @@ local balanced = 'thesis/joint_document_balanced', singletons = 'thesis/xlmr_nl_
       side(singletons, 'nl', true, true) + { against: side(singletons, 'nl', true), published: null },
       versus(singletons, dutch, 'nl'),
     ])
-    + question(
-      'Does unlabelled Dutch help zero-shot transfer?',
-      both('thesis/domain_unlabelled_dutch', english) + once(both('thesis/domain_unlabelled_dutch_strong', english))
-    ),
+    + question('Does unlabelled Dutch help zero-shot transfer?', both('thesis/domain_unlabelled_dutch', english)),
 
   pairs: {
     config: 'paper/english_en',

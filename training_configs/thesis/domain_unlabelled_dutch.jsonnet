@@ -3,6 +3,6 @@
   train_data_path+: { nl+: { labels: false } },
   // Dutch labels must not choose the checkpoint either.
   validation_data_path: { en: $.corpora('dev').en },
-  // As much Dutch as English, in as many updates as English alone has.
-  data_loader+: { mix+: { redraw: true }, batch_size: 2 },
+  // A Dutch window with every English one.
+  data_loader+: { mix+: { redraw: true } },
 }
