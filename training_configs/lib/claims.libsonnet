@@ -38,14 +38,14 @@ local balanced = 'thesis/joint_document_balanced', singletons = 'thesis/xlmr_nl_
     ] + once([versus('paper/english_en', 'paper/control', 'en')]))
     + question(
       'Does redrawn balancing save the English score?',
-      both('thesis/joint_redrawn', balanced)
-      + both('thesis/joint_token_balanced', balanced, 68.98 - 64.27, 61.63 - 62.56)
+      once(both('thesis/joint_redrawn', balanced))
+      + once(both('thesis/joint_token_balanced', balanced, 68.98 - 64.27, 61.63 - 62.56))
       + both(full, balanced, 73.68 - 64.27, 63.82 - 62.56)
     )
-    + question('What are predicted singletons worth on Dutch?', [
+    + question('What are predicted singletons worth on Dutch?', once([
       side(singletons, 'nl', true, true) + { against: side(singletons, 'nl', true), published: null },
       versus(singletons, dutch, 'nl'),
-    ])
+    ]))
     + question('Does unlabelled Dutch help zero-shot transfer?', both('thesis/domain_unlabelled_dutch', english)),
 
   pairs: {
