@@ -3,7 +3,8 @@
 import json
 import tarfile
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePath
 from typing import Any
 
 from allennlp_mlcoref.compat.imports import Extended
@@ -43,19 +44,26 @@ def _read_config(path: str, overrides: str | dict[str, Any] = "") -> Any:
     return params.Params(params.with_overrides(config, overrides))
 
 
-def _open_tar(path: str, mode: str) -> tarfile.TarFile:
-    def data_only(member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo:
-        try:
-            return tarfile.data_filter(member, folder)
-        except tarfile.FilterError as error:
-            raise InputError(f"{path} is not safe to unpack: {error}") from None
+def _plain_members(archive: tarfile.TarFile, path: str) -> Iterator[tarfile.TarInfo]:
+    """Not left to tarfile's filters, which Debian 12's Python lacks and would silently skip."""
+    for member in archive:
+        name = PurePath(member.name)
+        if name.anchor or ".." in name.parts or not (member.isfile() or member.isdir()):
+            raise InputError(
+                f"{path} is not safe to unpack: {member.name!r} is no plain file inside it"
+            )
+        member.mode = 0o700
+        yield member
 
+
+def _open_tar(path: str, mode: str) -> tarfile.TarFile:
     try:
         # Weights barely compress, and level 9 is the slowest way to find that out.
         archive = tarfile.open(path, mode, compresslevel=1)  # type: ignore  # noqa: SIM115
     except tarfile.ReadError as error:
         raise InputError(f"{path} is not a model archive: {error}") from None
-    archive.extraction_filter = data_only
+    archive.extraction_filter = lambda member, _: member
+    archive.extractall = partial(archive.extractall, members=_plain_members(archive, path))
     return archive
 
 

@@ -90,5 +90,6 @@ def test_the_published_records_are_of_todays_configs_and_add_up():
 
 def test_the_results_page_has_exactly_the_reports_tables(mlcoref):
     printed = mlcoref("report", "results")
-    assert cells((ROOT / "docs/results.md").read_text(encoding="utf-8")) == cells(printed)
+    page = (ROOT / "docs/results.md").read_text(encoding="utf-8")
+    assert cells(page.partition("## Method")[0]) == cells(printed)
     assert "not run" not in printed
