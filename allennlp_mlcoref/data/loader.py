@@ -83,13 +83,13 @@ class CorefLoader(DataLoader):
             self.mix.shares({n: self.window.prepare(c) for n, c in with_words.items()})
         )
 
-    @property
-    def _leading(self) -> list[str]:
+    @cached_property
+    def _leading(self) -> dict[str, Share]:
         """The shares that make the batches. Unlabelled windows are added to those.
 
         In a step of their own, their small gradient would escape clipping and outweigh the labels.
         """
-        return [name for name, share in self.shares.items() if share.labelled] or list(self.shares)
+        return {name: share for name, share in self.shares.items() if share.labelled} or self.shares
 
     def _random(self, *purpose: object) -> Random:
         return Random(repr((self.seed, *purpose)))
@@ -128,7 +128,7 @@ class CorefLoader(DataLoader):
     def _batch_sizes(self) -> list[int]:
         """Laid out for the longest windows an epoch could draw, so every epoch has as many."""
         fits: list[int] = []
-        for documents, windows in map(self.shares.__getitem__, self._leading):
+        for documents, windows in self._leading.values():
             lap = [fit for c in documents for fit in [self._fit(c.most_words())] * c.window_count()]
             fits += sorted(lap * -(-windows // len(lap)))[:windows]
         fits.sort()

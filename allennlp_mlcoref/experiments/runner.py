@@ -73,10 +73,8 @@ class Runner:
         predicted: bool = False,
     ) -> Any:
         """`singletons` is about the key. With `predicted`, the model gives them too."""
-        folder, label = (
-            self.train(name, seed),
-            evaluation_name(language, split, singletons, predicted),
-        )
+        folder = self.train(name, seed)
+        label = evaluation_name(language, split, singletons, predicted)
         if not (folder / MEASURED / f"{label}.json").exists():
             corpus = self.config(
                 name, seed, f".corpus({language!r}, {split!r}, {json.dumps(singletons)})"

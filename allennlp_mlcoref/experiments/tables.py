@@ -1,7 +1,6 @@
 """The published tables of training_configs/lib/tables.libsonnet, filled with our own runs."""
 
 from itertools import product
-from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
 
@@ -104,15 +103,16 @@ def _figures(runner: Runner, table: Table, seeds: list[int]) -> str:
 def _claims(runner: Runner, table: Table, seeds: list[int]) -> str:
     from allennlp_mlcoref.experiments.figures import draw
 
-    folders: dict[str, Path] = {}
+    configs = set()
     for row in table["rows"]:
         for side, seed in product((row["against"], row), seeds if row["repeated"] else seeds[:1]):
             runner.evaluate(side["config"], seed, **side["on"])
-            folders.setdefault(side["config"], runner.train(side["config"], seed))
-    if table["pairs"]["config"] in folders:
+            configs.add(side["config"])
+    if table["pairs"]["config"] in configs:
         runner.count_pairs(table["pairs"]["config"], seeds[0])
-    if set(table["figures"]) <= folders.keys():
-        draw([folders[config] for config in table["figures"]], runner.results / "figures")
+    if set(table["figures"]) <= configs:
+        runs = [runner.train(config, seeds[0]) for config in table["figures"]]
+        draw(runs, runner.results / "figures")
     return report(table, runner.results)
 
 
