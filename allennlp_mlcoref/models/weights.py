@@ -112,4 +112,5 @@ class TrainedSource:
                 # A new scheme starts as the source's main one, and a new genre as unknown.
                 fallback = 1 if namespace == SCHEMES and old else 0
                 state[name] = state[name][[0, *(old.get(label, fallback) for label in new)]]
-        load_state(model, state, may_lack=(*AUXILIARY, ".pooler.", ".lora_", "schemes."))
+        fresh = (*AUXILIARY, ".pooler.", ".lora_", "schemes.", ".priors.dialogue.")
+        load_state(model, state, may_lack=fresh)

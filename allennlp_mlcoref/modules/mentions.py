@@ -8,6 +8,7 @@ import torch
 
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.modules.encoder import Encoded
+from allennlp_mlcoref.text.dialogue import person_of, turns_of
 
 
 @dataclass
@@ -37,6 +38,8 @@ def traits_of(
     texts = [tuple(words[start : end + 1]) for start, end in spans.tolist()]
     document = encoded.document_words.searchsorted(starts, "right") - 1
     piece = encoded.word_pieces[starts]
+    turns = np.array([turn for document in documents for turn in turns_of(document.sentences)])
+    languages = [document.base_language for document in documents]
     return {
         "index": np.arange(len(spans)),
         "document": document,
@@ -46,6 +49,8 @@ def traits_of(
         "segment": encoded.segment_pieces.searchsorted(piece, "right"),
         "piece": piece - encoded.word_pieces[encoded.document_words[document]],
         "speaker": _numbered(speakers[start] for start in starts.tolist()),
+        "turn": turns[starts],
+        "person": np.array([person_of(t, languages[d]) for t, d in zip(texts, document)], np.int64),
         "genre": np.array(genres)[document],
         "text": _numbered(texts),
         "first_word": _numbered(text[0] for text in texts),

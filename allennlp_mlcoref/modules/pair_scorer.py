@@ -16,6 +16,8 @@ from allennlp_mlcoref.modules.product_layer import ProductLayer
 DISTANCES = 10
 SENTENCE_DISTANCES = 8
 GAPS = 3 + DISTANCES
+TURN_DISTANCES = 6
+SETTINGS = 5 + TURN_DISTANCES
 FEATURES = (
     *("distance", "speaker", "genre", "segment_distance"),
     *("sentence_distance", "word_match", "gap"),
@@ -46,6 +48,7 @@ class PairScorer(nn.Module, FromParams):
         max_segment_distance: int = 10,
         coarse_to_fine: bool = True,
         distance_prior: bool = True,
+        dialogue_prior: bool = False,
     ) -> None:
         super().__init__()
         features = [features] if isinstance(features, str) else features or list(FEATURES[:4])
@@ -59,6 +62,7 @@ class PairScorer(nn.Module, FromParams):
         self.bilinear = nn.Linear(span_size, span_size) if coarse_to_fine else None
         priors = {"distance": DISTANCES} if distance_prior else {}
         priors |= {"word_match": 8} if "word_match" in features else {}
+        priors |= {"dialogue": 16 * SETTINGS} if dialogue_prior else {}
         self.priors = nn.ModuleDict({name: zero_embedding(n, 1) for name, n in priors.items()})
         size = hidden_sizes[0]
         self.from_mention = nn.Linear(span_size, size)
@@ -100,6 +104,8 @@ class PairScorer(nn.Module, FromParams):
                     between = 3 + self.buckets[(start - other_end - 1).clamp(0, 64)]
                     nested = (start != other_start) * (1 + (end != other_end))
                     return between.where(start > other_end, nested)
+                case "dialogue":
+                    return _dialogue(trait)
                 case "genre":
                     return trait(name)[1]
             same = [torch.eq(*trait(name)) for name in ("first_word", "last_word", "text")]
@@ -150,3 +156,13 @@ class PairScorer(nn.Module, FromParams):
             hidden += self.from_features(extra)
             scores.append(self.head(hidden, adapter))
         return torch.cat(scores)
+
+
+def _dialogue(trait: Trait) -> torch.Tensor:
+    """The grammatical person of both mentions, with how they stand to the quotations."""
+    (turn, other_turn), (person, other_person) = trait("turn"), trait("person")
+    # One of the two is quoted: either one, and in the other's sentence or not.
+    one = 1 + 2 * (turn > 0) + torch.eq(*trait("sentence"))
+    both = 5 + (turn - other_turn).clamp(0, TURN_DISTANCES - 1)
+    setting = both.where(turn * other_turn > 0, one * (turn + other_turn > 0))
+    return (4 * person + other_person) * SETTINGS + setting

@@ -46,7 +46,23 @@ PREPOSITIONS = _words("""
 """)
 COPULAS = _words("is was are were 's 're be been as zijn waren als heet heette")
 
-FIRST_PERSON = _words("i me my mine myself ik 'k mij mijn m'n mezelf mijzelf")
+_PERSONS = {
+    "en": (
+        "i me my mine myself",
+        "you your yours yourself yourselves thou thee thy thine thyself ye ya",
+        "we us our ours ourselves",
+    ),
+    "nl": (
+        "ik 'k mij my me mijn myn m'n mijne mezelf mijzelf",
+        "jij jy je jou jouw jezelf u uw uwe uzelf gij gy ge jullie jelui",
+        "wij wy we ons onze onzen onszelf",
+    ),
+}
+PERSONS = {
+    language: {word: n for n, forms in enumerate(own, 1) for word in forms.split()}
+    for language, own in _PERSONS.items()
+}
+FIRST_PERSON = _words(" ".join(own[0] for own in _PERSONS.values()))
 
 _NO_DUTCH_NOUN = (DETERMINERS | COORDINATORS | PRONOUNS["nl"]) | _words("""
     aan achter bij door in met na naar naast om onder op over tegen tot uit van voor zonder af mee

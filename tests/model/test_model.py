@@ -19,6 +19,7 @@ from allennlp_mlcoref.modules.pruning import Pruner, all_spans, gold_labels
 EVERYTHING = {
     "model.inference_order": 2,
     "model.pair_scorer.features": list(FEATURES),
+    "model.pair_scorer.dialogue_prior": True,
     "model.encoder.word_pooling": "ends",
     "model.encoder.word_size": 24,
     "model.encoder.segment_length": 16,
@@ -33,7 +34,26 @@ def book(sentences):
 def linking(overrides):
     model = build(overrides)
     model.linker.scorer.head.output.bias.data += 1
+    if "dialogue" in (priors := model.linker.scorer.priors):
+        priors["dialogue"].weight.data.normal_(generator=torch.Generator().manual_seed(0))
     return model
+
+
+@torch.no_grad()
+def test_the_dialogue_prior_tells_the_narrator_and_each_speaker_apart():
+    model = build({"model.pair_scorer.dialogue_prior": True})
+    text = 'I sat . | I rose . | " I go . " | " I stay . " | " I know , " he said , " I do . "'
+    sentences = [sentence.split() for sentence in text.split("|")]
+    document = Document("talk", sentences, language="en")
+    own = [(n, n) for n, word in enumerate(document.words) if word == "I"]
+    batch = [replace(document, mentions=own)]
+    traits = model.find_mentions(batch, model.encoder(batch)).mentions.traits
+    traits = {name: torch.as_tensor(values) for name, values in traits.items()}
+    described = model.linker.scorer.describe(lambda n: (traits[n][:, None], traits[n]), coarse=True)
+    # Narration twice, speech after narration, the next turn, two turns on, and one turn.
+    pairs = [(1, 0), (2, 1), (3, 2), (4, 2), (5, 4)]
+    assert len({int(described["dialogue"][pair]) for pair in pairs}) == len(pairs)
+    assert described["dialogue"][3, 2] == described["dialogue"][4, 3]
 
 
 def test_it_is_a_coreference_resolver():
