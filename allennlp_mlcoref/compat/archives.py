@@ -52,7 +52,8 @@ def _plain_members(archive: tarfile.TarFile, path: str) -> Iterator[tarfile.TarI
             raise InputError(
                 f"{path} is not safe to unpack: {member.name!r} is no plain file inside it"
             )
-        member.mode = 0o700
+        # As root, tarfile would give each file to the owner that the archive names; -1 is "leave".
+        member.mode, member.uid, member.gid, member.uname, member.gname = 0o700, -1, -1, "", ""
         yield member
 
 

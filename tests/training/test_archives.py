@@ -3,6 +3,7 @@ import json
 import shutil
 import sys
 import tarfile
+from pathlib import Path
 
 import pytest
 import torch
@@ -12,6 +13,7 @@ from helpers import allennlp, documents, links_of, train, trained_model
 
 import allennlp_mlcoref
 from allennlp_mlcoref.errors import InputError
+from allennlp_mlcoref.models.weights import opened
 from allennlp_mlcoref.modules import pretrained
 
 ONE_EPOCH = {"trainer.num_epochs": 1}
@@ -90,6 +92,7 @@ def test_a_new_model_starts_from_an_archive_and_then_does_without_it(joint, tmp_
     overrides = {
         "model.start_from": str(source),
         "model.encoder.lora": {"rank": 2},
+        "model.pair_scorer.dialogue_prior": True,
         "train_data_path": dutch,
         "trainer.optimizer.lr": 0,
     }
@@ -109,6 +112,15 @@ def test_prediction_loads_no_target_encoder(tmp_path):
     assert load_archive(tmp_path).model.cross_lingual is None
     whole = load_archive(tmp_path, overrides={"model.with_auxiliary": True}).model
     assert whole.cross_lingual.encoder.word_size == 8
+
+
+def test_unpacked_files_do_not_get_the_owner_that_the_archive_names(tmp_path):
+    member = tarfile.TarInfo("config.json")
+    member.uid, member.uname = 4321, "daemon"
+    with tarfile.open(tmp_path / "model.tar.gz", "w:gz") as archive:
+        archive.addfile(member, io.BytesIO())
+    with opened(tmp_path / "model.tar.gz") as folder:
+        assert Path(folder, "config.json").stat().st_uid == tmp_path.stat().st_uid
 
 
 @pytest.mark.parametrize("kind", ["path", "link"])
