@@ -83,6 +83,7 @@ class MultilingualResolver(CoreferenceResolver):
         domain_head: Optional[Lazy[DomainHead]] = None,
         cross_lingual: Optional[Lazy[CrossLingualScorer]] = None,
         precision: str = "auto",
+        auto_int8: bool = False,
         start_from: Optional[str] = None,
         initializer: Optional[InitializerApplicator] = None,
         regularizer: Optional[RegularizerApplicator] = None,
@@ -147,7 +148,7 @@ class MultilingualResolver(CoreferenceResolver):
         self.pruner, self.decoder = pruning or Pruner(), decoder or Decoder()
         self.max_span_width, self.mention_loss = max_span_width, float(mention_loss)
         self.metadata_dropout, self.coarse_loss = metadata_dropout, coarse_loss
-        self.precision = precisions.check(precision)
+        self.precision, self.auto_int8 = precisions.check(precision), auto_int8
         self.metrics, self.from_archive_file = Metrics(), False
         if initializer:
             initializer(self)

@@ -7,6 +7,7 @@ import torch
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.modules import precision
 from allennlp_mlcoref.modules.fast_linear import speed_up
+from allennlp_mlcoref.modules.int8 import quantise
 
 # Shows the int8 layers which channels run large. It is fixed, so results depend on no other input.
 _SAMPLE = """\
@@ -26,10 +27,13 @@ def prepare_for_prediction(model: Any) -> None:
     sample = Document("sample", [line.split() for line in _SAMPLE.splitlines()])
     with torch.no_grad():
         model.encoder.transformer.merge_lora()
-    chosen = precision.resolve(model.precision, model.device)
-    speed_up(model, chosen, lambda: model([sample]))
-    embeddings = getattr(model.encoder.transformer.model, "embeddings", None)
-    if chosen == "bf16" and embeddings is not None:
+    transformer = model.encoder.transformer.model
+    dtype = precision.float_type(model.precision, model.device)
+    if precision.takes_int8(model.precision, model.device, model.auto_int8):
+        quantise(transformer, dtype, lambda: model.encoder([sample]))
+    speed_up(model, dtype)
+    embeddings = getattr(transformer, "embeddings", None)
+    if dtype == torch.bfloat16 and embeddings is not None:
         embeddings.register_forward_hook(_in_bf16)
 
 

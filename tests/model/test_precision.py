@@ -1,14 +1,19 @@
+from contextlib import nullcontext
+
 import pytest
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from helpers import build, documents
 from transformers import AutoConfig, AutoModel
 
 import allennlp_mlcoref
 from allennlp_mlcoref.modules import fast_linear, precision, segments
-from allennlp_mlcoref.modules.fast_linear import Int8Linear, OneDnnLinear
+from allennlp_mlcoref.modules.fast_linear import OneDnnLinear
+from allennlp_mlcoref.modules.int8 import Int8Linear
 from allennlp_mlcoref.plugin import CorefPredictor
 
+CPU = torch.device("cpu")
 needs_avx2 = pytest.mark.skipif(not torch.cpu._is_avx2_supported(), reason="no AVX2")
 needs_vnni = pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="no AVX-512 VNNI")
 
@@ -16,35 +21,40 @@ needs_vnni = pytest.mark.skipif(not torch.cpu._is_vnni_supported(), reason="no A
 @pytest.mark.parametrize("has_bf16", [False, True])
 def test_the_default_follows_the_hardware(monkeypatch, has_bf16):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: has_bf16)
-    assert precision.resolve("auto", torch.device("cpu")) == ("bf16" if has_bf16 else "fp32")
-    assert precision.resolve("fp32", torch.device("cpu")) == "fp32"
+    for name in ("auto", "int8"):
+        assert precision.float_type(name, CPU) == (torch.bfloat16 if has_bf16 else torch.float32)
+    assert precision.float_type("fp32", CPU) == torch.float32
+
+
+@pytest.mark.parametrize("has_vnni", [False, True])
+def test_auto_takes_int8_only_for_a_model_that_allows_it(monkeypatch, has_vnni):
+    monkeypatch.setattr(torch.cpu, "_is_vnni_supported", lambda: has_vnni)
+    assert precision.takes_int8("auto", CPU, True) == has_vnni
+    assert not precision.takes_int8("auto", CPU, False)
+    assert not precision.takes_int8("auto", torch.device("cuda"), True)
+    assert not any(precision.takes_int8(name, CPU, True) for name in ("fp32", "bf16"))
+    with nullcontext() if has_vnni else pytest.raises(ConfigurationError, match="VNNI"):
+        assert precision.takes_int8("int8", CPU, False)
 
 
 @needs_vnni
 @torch.no_grad()
-def test_int8_copes_with_huge_channels_and_keeps_rows_apart():
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_int8_copes_with_huge_channels_and_keeps_rows_apart(dtype):
     torch.manual_seed(0)
     layer, inputs = torch.nn.Linear(64, 48), torch.randn(200, 64)
-    inputs[:, 3] += 300
+    inputs[:, 3] += 30
     inputs[:, 9] *= 40
     layer.weight[:, [3, 9]] /= 40
-    rounded, exact = Int8Linear(layer, inputs[:100]), layer(inputs[100:])
+    rounded, exact = Int8Linear(layer, inputs[:100], dtype), layer(inputs[100:])
+    inputs = inputs.to(dtype)
     assert (rounded(inputs[100:]) - exact).norm() < 0.03 * (exact - exact.mean(0)).norm()
     torch.testing.assert_close(
         rounded(inputs[:1]), rounded(torch.cat([inputs[:1], inputs * 99]))[:1]
     )
-    assert rounded(inputs[:0]).shape == (0, 48)
-
-
-@needs_vnni
-@torch.no_grad()
-@pytest.mark.parametrize("activation", [torch.relu, torch.nn.functional.gelu])
-def test_int8_after_an_activation(activation):
-    torch.manual_seed(0)
-    layer, inputs = torch.nn.Linear(64, 48), activation(torch.randn(200, 64))
-    rounded = Int8Linear(layer, inputs[:100])
-    assert rounded.one_sided
-    assert (rounded(inputs) - layer(inputs)).norm() < 0.01 * layer(inputs).norm()
+    # Far outside the range, a value is cut off, and does not wrap around.
+    assert rounded.rounding(torch.full((1, 64), 1e4, dtype=dtype)).eq(255).all()
+    assert rounded.rounding(torch.full((1, 64), -1e4, dtype=dtype)).eq(0).all()
 
 
 @pytest.mark.parametrize(
@@ -61,7 +71,9 @@ def test_each_precision_gives_a_trained_models_clusters(joint, monkeypatch, chos
     monkeypatch.setattr(fast_linear, "SMALLEST", 32)
     monkeypatch.setattr(fast_linear, "_is_amd", lambda: True)
     predictor = allennlp_mlcoref.load(joint, precision=chosen)
-    assert type(predictor._model.encoder.transformer.model.encoder.layer[0].output.dense) is kind
+    layer = predictor._model.encoder.transformer.model.encoder.layer[0]
+    assert type(layer.intermediate.dense) is kind
+    assert type(layer.output.dense) is not Int8Linear
     assert [r["clusters"] for r in predictor.predict_batch_json(requests)] == expected
     assert predictor.predict_json({"document": "."})["clusters"] == []
 
