@@ -11,6 +11,7 @@ _CLOSERS = {
     "„": ('"', "”", "“"),
     "«": ("»",),
 }
+_MARKS = {*_CLOSERS, *(mark for marks in _CLOSERS.values() for mark in marks)}
 # In words. A closing mark that is missing must not turn the rest of the text into speech.
 LONGEST_QUOTATION = 250
 
@@ -27,16 +28,26 @@ def turns_of(sentences: Sequence[Sequence[str]]) -> list[int]:
         closers = closers if len(turns) - opened < LONGEST_QUOTATION else ()
         spoken = bool(closers)
         for before, word, after in zip(["", *sentence], sentence, [*sentence[1:], ""]):
-            if word in ("'", "’") and before[-1:] in ("s", "n") and after[:1].isalpha():
-                pass  # as in "the boys' room" and "goin' home"
-            elif word in closers and (before or word not in _CLOSERS or after in ("", word)):
-                closers, spoken = (), spoken and bool(before)
-            elif word in _CLOSERS and word in (closers or _CLOSERS) and after:
-                if closers or before[-1:] not in ("?", "!"):
+            if word in _MARKS and not _is_apostrophe(before, word, after):
+                # At the start of a sentence, a straight mark goes on with the speech.
+                goes_on = not before and word in _CLOSERS and after not in ("", word)
+                if word in closers and not goes_on:
+                    closers, spoken = (), spoken and bool(before)
+                elif word in closers or (not closers and _can_open(before, word, after)):
                     closers, opened = _CLOSERS[word], len(turns)
                     count, spoken = count + (not spoken), True
             turns.append(count if closers else 0)
     return turns
+
+
+def _is_apostrophe(before: str, mark: str, after: str) -> bool:
+    """As in "the boys' room" and "goin' home"."""
+    return mark in ("'", "’") and before[-1:] in ("s", "n") and after[:1].isalpha()
+
+
+def _can_open(before: str, mark: str, after: str) -> bool:
+    """Otherwise it closes a quotation that began before the text did."""
+    return mark in _CLOSERS and bool(after) and before[-1:] not in ("?", "!")
 
 
 def person_of(words: Sequence[str], language: str | None) -> int:
