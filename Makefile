@@ -3,11 +3,14 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 PLUGIN := --include-package allennlp_mlcoref
+# A run that was stopped goes on from its checkpoint.
+train = $(BIN)/allennlp train training_configs/$(1).jsonnet -s $(@D) $(PLUGIN) \
+	$(if $(wildcard $(@D)/config.json),--recover)
 
 TABLES := $(addprefix thesis-table-,1 2 3 4 5 6 7 8 9 10 11) thesis-warm-up thesis-figures \
 	paper-table-1 paper-copy paper-spanbert claims
 
-.PHONY: install test lint demo results $(TABLES)
+.PHONY: install test lint demo taught-model results $(TABLES)
 
 install: $(INSTALLED)
 
@@ -39,6 +42,32 @@ demo: install
 	@printf '\nThe shipped model, whose first use downloads its encoder (1.1 GB):\n'
 	$(BIN)/mlcoref resolve fixtures/stories --output runs/demo/shipped.jsonl
 	@$(BIN)/python fixtures/show.py runs/demo/shipped.jsonl
+
+# The teachers and student of docs/model.md. What is already there is not made again.
+SCRIPTS := training_configs/scripts
+taught-model: runs/taught.tar.gz
+
+runs/taught.tar.gz: runs/taught/seed1/model.tar.gz runs/taught/seed2/model.tar.gz
+	$(BIN)/python $(SCRIPTS)/average.py $(^D) --output $@
+
+runs/taught/seed%/model.tar.gz: data/taught/fiction.jsonl data/taught/news.jsonl
+	$(call train,taught) -o '{"random_seed": $*, "numpy_seed": $*, "pytorch_seed": $*}'
+
+data/taught/fiction.jsonl: runs/fiction_teacher/model.tar.gz | data/nltk
+data/taught/news.jsonl: runs/accurate/model.tar.gz | data/ntrex
+data/taught/fiction.jsonl data/taught/news.jsonl:
+	mkdir -p $(@D)
+	$(BIN)/python $(SCRIPTS)/passages.py $(basename $(@F)) > $(basename $@)-requests.jsonl
+	$(BIN)/mlcoref resolve $(basename $@)-requests.jsonl --model $< --output $@
+
+$(patsubst %,runs/%/model.tar.gz,fiction_teacher accurate): | data/litbank data/openboek data/gum
+	$(call train,$(notdir $(@D)))
+
+data/litbank data/openboek data/gum data/ntrex: | $(INSTALLED)
+	$(BIN)/mlcoref download $(@F)
+
+data/nltk: | $(INSTALLED)
+	$(BIN)/python -m nltk.downloader --exit-on-error --dir $@ gutenberg
 
 # Switches: STAND_INS=1 GPU=0 ROWS="xlmr_en bert_en" SEEDS="1 2" TRANSLATOR=MODEL OVERLAY=FILE RUNS=DIR RESULTS=DIR
 $(TABLES): install

@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 
-def fastcoref(scratch: str):
+def fastcoref(scratch: str, _: str):
     import spacy
     from fastcoref import FCoref
     from fastcoref.coref_models.modeling_fcoref import FCorefModel
@@ -46,17 +46,17 @@ def fastcoref(scratch: str):
     return lambda texts: [result.get_clusters() for result in model.predict(texts)], weights
 
 
-def ours(_: str):
+def ours(_: str, precision: str):
     import allennlp_mlcoref
 
-    predictor = allennlp_mlcoref.load()
+    predictor = allennlp_mlcoref.load(precision=precision)
     return lambda texts: list(predictor(texts)), "trained"
 
 
-def serve(name: str) -> None:
+def serve(name: str, precision: str) -> None:
     """Answers each line of texts with the seconds that they took."""
     with tempfile.TemporaryDirectory() as scratch:
-        resolve, weights = {"fastcoref": fastcoref, "ours": ours}[name](scratch)
+        resolve, weights = {"fastcoref": fastcoref, "ours": ours}[name](scratch, precision)
         for line in sys.stdin:
             texts, began = json.loads(line), time.perf_counter()
             resolve(texts)
@@ -72,13 +72,14 @@ def main() -> None:
     parser.add_argument("--short", default="data/gap/gap-validation.tsv")
     parser.add_argument("--long", default="data/litbank@dev")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--precision", default="auto", help="ours")
     options = parser.parse_args()
     with Path(options.short).open(encoding="utf-8") as file:
         short = [row["Text"] for row in csv.DictReader(file, delimiter="\t")][:250]
     long = [" ".join(map(detokenise, d.sentences)) for d in read_corpus(options.long)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     workers = {
-        name: subprocess.Popen([python, __file__, "--serve", name], **pipes)
+        name: subprocess.Popen([python, __file__, "--serve", name, options.precision], **pipes)
         for name, python in (("fastcoref", options.python), ("ours", sys.executable))
     }
     report: dict = {}
@@ -101,4 +102,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[2]) if sys.argv[1:2] == ["--serve"] else main()
+    serve(*sys.argv[2:]) if sys.argv[1:2] == ["--serve"] else main()

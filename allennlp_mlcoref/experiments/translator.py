@@ -43,7 +43,7 @@ class Translator:
         import torch
         from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-        from allennlp_mlcoref.modules.precision import resolve
+        from allennlp_mlcoref.modules.precision import float_type
 
         name = model_name or f"Helsinki-NLP/opus-mt-{source}-{target}"
         try:
@@ -55,7 +55,7 @@ class Translator:
                 f"OPUS-MT also needs `pip install sentencepiece sacremoses`. {error}"
             ) from None
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        fast = resolve("auto", device) == "bf16"
+        fast = float_type("auto", device) == torch.bfloat16
         self.model.to(device, torch.bfloat16 if fast else torch.float32).eval()
         self.source, self.target = source, target
         self.prefix = self._known_prefix(name) if prefix is None else prefix
