@@ -8,7 +8,7 @@ from allennlp.common.checks import ConfigurationError
 
 from allennlp_mlcoref.corpora.document import Clusters, Document, Span
 from allennlp_mlcoref.text.confidence import KINDS
-from allennlp_mlcoref.text.words import FIRST_PERSON, PRONOUNS, plain
+from allennlp_mlcoref.text.dialogue import person_of
 
 # Less likely links are not worth a Python loop.
 NEGLIGIBLE = 0.002
@@ -30,13 +30,12 @@ def extend_entities(entities: list[int], antecedents: list[int]) -> None:
 
 def voices_of(document: Document, spans: np.ndarray) -> dict[int, str]:
     """The speaker of each mention that is "I", "me" or "my"."""
-    if not document.speakers or document.base_language not in PRONOUNS:
+    if not document.speakers:
         return {}
-    own = FIRST_PERSON & PRONOUNS[document.base_language]
     return {
         mention: speaker
         for mention, (first, last) in enumerate(spans.tolist())
-        if first == last and plain(document.words[first]) in own
+        if person_of(document.words[first : last + 1], document.base_language) == 1
         if (speaker := document.speakers[first])
     }
 

@@ -62,7 +62,6 @@ PERSONS = {
     language: {word: n for n, forms in enumerate(own, 1) for word in forms.split()}
     for language, own in _PERSONS.items()
 }
-FIRST_PERSON = _words(" ".join(own[0] for own in _PERSONS.values()))
 
 _NO_DUTCH_NOUN = (DETERMINERS | COORDINATORS | PRONOUNS["nl"]) | _words("""
     aan achter bij door in met na naar naast om onder op over tegen tot uit van voor zonder af mee

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from allennlp_mlcoref.corpora.document import Document
 from allennlp_mlcoref.modules import linker
-from allennlp_mlcoref.modules.decoding import Decoder
+from allennlp_mlcoref.modules.decoding import Decoder, voices_of
 from allennlp_mlcoref.modules.memory import Memory
 from allennlp_mlcoref.modules.pair_scorer import FEATURES
 from allennlp_mlcoref.modules.pruning import Pruner, all_spans, gold_labels
@@ -186,6 +186,15 @@ def test_a_span_that_crosses_a_better_one_is_dropped(words, seed, ratio):
             expected.append([a, b])
     kept = Pruner(spans_per_word=ratio)(spans, scores, np.array([0, words]))
     assert spans[kept].tolist() == sorted(expected[: int(ratio * words)])
+
+
+@pytest.mark.parametrize("language, own", [("nl", [0, 1, 2]), ("en", [3]), ("de", [])])
+def test_a_voice_is_a_first_person_of_the_documents_language(language, own):
+    document = Document(
+        "d", [["Ik", "myn", "mijne", "I", "wij"]], language=language, speakers=["A"] * 5
+    )
+    spans = np.array([[0, 0], [1, 1], [2, 2], [3, 3], [4, 4], [0, 1]])
+    assert voices_of(document, spans) == dict.fromkeys(own, "A")
 
 
 def test_decoding():
