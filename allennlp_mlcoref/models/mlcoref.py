@@ -260,7 +260,7 @@ class MultilingualResolver(CoreferenceResolver):
             spans[:, 0].searchsorted(encoded.document_words),
             torch.cat(vectors),
             F.logsigmoid(logits) if self.mention_loss else logits,
-            traits_of(spans, documents, encoded, genres),
+            traits_of(spans, documents, encoded, genres, "dialogue" in self.linker.scorer.priors),
         )
         return Found(mentions, logits, labels, mention_loss, phrases)
 

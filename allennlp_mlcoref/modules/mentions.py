@@ -29,7 +29,11 @@ def _numbered(values: Iterable[Hashable]) -> np.ndarray:
 
 
 def traits_of(
-    spans: np.ndarray, documents: list[Document], encoded: Encoded, genres: list[int]
+    spans: np.ndarray,
+    documents: list[Document],
+    encoded: Encoded,
+    genres: list[int],
+    dialogue: bool,
 ) -> dict[str, np.ndarray]:
     starts = spans[:, 0]
     words = [word.lower() for document in documents for word in document.words]
@@ -38,9 +42,7 @@ def traits_of(
     texts = [tuple(words[start : end + 1]) for start, end in spans.tolist()]
     document = encoded.document_words.searchsorted(starts, "right") - 1
     piece = encoded.word_pieces[starts]
-    turns = np.array([turn for document in documents for turn in turns_of(document.sentences)])
-    languages = [document.base_language for document in documents]
-    return {
+    traits = {
         "index": np.arange(len(spans)),
         "document": document,
         "start": starts,
@@ -49,10 +51,14 @@ def traits_of(
         "segment": encoded.segment_pieces.searchsorted(piece, "right"),
         "piece": piece - encoded.word_pieces[encoded.document_words[document]],
         "speaker": _numbered(speakers[start] for start in starts.tolist()),
-        "turn": turns[starts],
-        "person": np.array([person_of(t, languages[d]) for t, d in zip(texts, document)], np.int64),
         "genre": np.array(genres)[document],
         "text": _numbered(texts),
         "first_word": _numbered(text[0] for text in texts),
         "last_word": _numbered(text[-1] for text in texts),
     }
+    if dialogue:
+        turns = [turn for document in documents for turn in turns_of(document.sentences)]
+        languages = [document.base_language for document in documents]
+        persons = [person_of(text, languages[n]) for text, n in zip(texts, document)]
+        traits |= {"turn": np.array(turns, np.int64)[starts], "person": np.array(persons, np.int64)}
+    return traits
