@@ -55,8 +55,7 @@ class Translator:
                 f"OPUS-MT also needs `pip install sentencepiece sacremoses`. {error}"
             ) from None
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        fast = float_type("auto", device) == torch.bfloat16
-        self.model.to(device, torch.bfloat16 if fast else torch.float32).eval()
+        self.model.to(device, float_type("auto", device)).eval()
         self.source, self.target = source, target
         self.prefix = self._known_prefix(name) if prefix is None else prefix
         self.options: dict[str, Any] = {"num_beams": beams, "do_sample": False}

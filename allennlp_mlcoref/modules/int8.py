@@ -1,6 +1,7 @@
 """A transformer's linear layers in int8, for a CPU with VNNI."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import torch
@@ -40,10 +41,10 @@ class Rounding(nn.Module):
 class Int8Linear(nn.Module):
     """The weights undo the input's scaling, and are rounded by output channel."""
 
-    def __init__(self, layer: nn.Linear, sample: torch.Tensor, dtype: torch.dtype) -> None:
+    def __init__(self, layer: nn.Linear, rounding: Rounding) -> None:
         super().__init__()
         self.in_features, self.out_features = layer.in_features, layer.out_features
-        self.rounding, self.dtype = Rounding(sample, dtype), dtype
+        self.rounding, self.dtype = rounding, rounding.gain.dtype
         gain = self.rounding.gain.float()
         weight, self.bias = layer.weight / gain, layer(-self.rounding.shift / gain)
         self.steps = weight.abs().amax(1).clamp(min=1e-12) / 127
@@ -65,19 +66,21 @@ class Int8Linear(nn.Module):
 def quantise(transformer: Any, dtype: torch.dtype, run_sample: Callable[[], object]) -> None:
     """`run_sample` runs the transformer on a fixed text. The layers' outputs get `dtype`."""
     names = {m: name for name, m in transformer.named_modules() if isinstance(m, nn.Linear)}
-    samples: dict[nn.Linear, torch.Tensor] = {}
+    roundings: dict[nn.Linear, Rounding] = {}
+    # Tensors hash by identity, so layers with the same input get the same rounding.
+    rounding_of = lru_cache(maxsize=1)(lambda sample: Rounding(sample.flatten(0, -2), dtype))
 
-    def keep(layer: nn.Linear, inputs: tuple[torch.Tensor, ...]) -> None:
+    def measure(layer: nn.Linear, inputs: tuple[torch.Tensor, ...]) -> None:
         if inputs[0].min() < FLOOR:
-            samples.setdefault(layer, inputs[0].flatten(0, -2).clone())
+            roundings.setdefault(layer, rounding_of(inputs[0]))
 
-    hooks = [layer.register_forward_pre_hook(keep) for layer in names]
+    hooks = [layer.register_forward_pre_hook(measure) for layer in names]
     run_sample()
     while hooks:
         hooks.pop().remove()
-    while samples:  # each old layer is freed before the next is copied
-        layer, sample = samples.popitem()
-        transformer.set_submodule(names.pop(layer), Int8Linear(layer, sample, dtype))
+    while roundings:  # each old layer is freed before the next is copied
+        layer, rounding = roundings.popitem()
+        transformer.set_submodule(names.pop(layer), Int8Linear(layer, rounding))
     if transformer.config.model_type in PACKABLE:
         for block in transformer.encoder.layer:
             block.attention.self.register_forward_pre_hook(_round_once)

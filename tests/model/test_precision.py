@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel
 import allennlp_mlcoref
 from allennlp_mlcoref.modules import fast_linear, precision, segments
 from allennlp_mlcoref.modules.fast_linear import OneDnnLinear
-from allennlp_mlcoref.modules.int8 import Int8Linear
+from allennlp_mlcoref.modules.int8 import Int8Linear, Rounding
 from allennlp_mlcoref.plugin import CorefPredictor
 
 CPU = torch.device("cpu")
@@ -39,19 +39,21 @@ def test_auto_takes_int8_only_for_a_model_that_allows_it(monkeypatch, has_vnni):
 
 @needs_vnni
 @torch.no_grad()
-@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
-def test_int8_copes_with_huge_channels_and_keeps_rows_apart(dtype):
+# bf16 itself holds 300 only in steps of 2.
+@pytest.mark.parametrize("dtype, offset", [(torch.float32, 300), (torch.bfloat16, 30)])
+def test_int8_copes_with_huge_channels_and_keeps_rows_apart(dtype, offset):
     torch.manual_seed(0)
     layer, inputs = torch.nn.Linear(64, 48), torch.randn(200, 64)
-    inputs[:, 3] += 30
+    inputs[:, 3] += offset
     inputs[:, 9] *= 40
     layer.weight[:, [3, 9]] /= 40
-    rounded, exact = Int8Linear(layer, inputs[:100], dtype), layer(inputs[100:])
+    rounded, exact = Int8Linear(layer, Rounding(inputs[:100], dtype)), layer(inputs[100:])
     inputs = inputs.to(dtype)
     assert (rounded(inputs[100:]) - exact).norm() < 0.03 * (exact - exact.mean(0)).norm()
     torch.testing.assert_close(
         rounded(inputs[:1]), rounded(torch.cat([inputs[:1], inputs * 99]))[:1]
     )
+    assert rounded(inputs[:0]).shape == (0, 48)
     # Far outside the range, a value is cut off, and does not wrap around.
     assert rounded.rounding(torch.full((1, 64), 1e4, dtype=dtype)).eq(255).all()
     assert rounded.rounding(torch.full((1, 64), -1e4, dtype=dtype)).eq(0).all()
@@ -73,7 +75,11 @@ def test_each_precision_gives_a_trained_models_clusters(joint, monkeypatch, chos
     predictor = allennlp_mlcoref.load(joint, precision=chosen)
     layer = predictor._model.encoder.transformer.model.encoder.layer[0]
     assert type(layer.intermediate.dense) is kind
-    assert type(layer.output.dense) is not Int8Linear
+    if chosen == "int8":
+        assert type(layer.output.dense) is not Int8Linear
+        assert layer.attention.self.query.rounding is layer.attention.self.value.rounding
+    else:
+        assert type(layer.output.dense) is kind
     assert [r["clusters"] for r in predictor.predict_batch_json(requests)] == expected
     assert predictor.predict_json({"document": "."})["clusters"] == []
 
