@@ -22,6 +22,7 @@ from allennlp_mlcoref.shipped import model_path
 State = dict[str, torch.Tensor]
 
 AUXILIARY = ("domain_head", "cross_lingual")
+_DIALOGUE = "linker.scorer.priors.dialogue.weight"
 _BY_LABEL = {"schemes.weight": SCHEMES, "linker.scorer.features.genre.weight": GENRES}
 
 
@@ -112,5 +113,7 @@ class TrainedSource:
                 # A new scheme starts as the source's main one, and a new genre as unknown.
                 fallback = 1 if namespace == SCHEMES and old else 0
                 state[name] = state[name][[0, *(old.get(label, fallback) for label in new)]]
-        fresh = (*AUXILIARY, ".pooler.", ".lora_", "schemes.", ".priors.dialogue.")
+        if _DIALOGUE not in own:
+            state.pop(_DIALOGUE, None)
+        fresh = (*AUXILIARY, ".pooler.", ".lora_", "schemes.", _DIALOGUE)
         load_state(model, state, may_lack=fresh)

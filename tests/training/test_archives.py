@@ -9,7 +9,7 @@ import pytest
 import torch
 from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.models import load_archive
-from helpers import allennlp, documents, links_of, train, trained_model
+from helpers import allennlp, build, documents, links_of, train, trained_model
 
 import allennlp_mlcoref
 from allennlp_mlcoref.errors import InputError
@@ -100,6 +100,9 @@ def test_a_new_model_starts_from_an_archive_and_then_does_without_it(joint, tmp_
     source.unlink()
     old, new = (evaluate_from_archive(run, json.dumps(dutch)) for run in (joint, tmp_path / "new"))
     assert new == pytest.approx(old, rel=1e-3) and new["coref_f1"] > 0.9
+    # The prior that it gained can be left out again.
+    without = build({"model.start_from": str(tmp_path / "new"), "model.encoder.lora": {"rank": 2}})
+    assert "dialogue" not in without.linker.scorer.priors
 
 
 def test_prediction_loads_no_target_encoder(tmp_path):
