@@ -26,7 +26,10 @@ _NEXT_SENTENCE = re.compile(r"""["'’”)]*(\s*$|\s+["'‘“„(]*[A-ZÀ-Þ])"
 _PARAGRAPH = re.compile(r"\n\s*\n|\r\r|\u2029")
 # spaCy strips affixes in quadratic time, so an endless run without spaces bypasses it.
 _ENDLESS = re.compile(r"(?<!\S)\S{200,}")
-_HAN = re.compile(r"([\u3040-\u30ff\u3400-\u9fff\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f])")
+_HAN = r"[\u3040-\u30ff\u3400-\u9fff\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]"
+# spaCy splits at a dash only between letters, which would hide the name in: left.—Anna
+_DASH = r"--+|[—―]+|(?<!\d)–|–(?!\d)"
+_STANDS_ALONE = re.compile(f"{_HAN}|{_DASH}")
 _lock = threading.Lock()
 
 
@@ -62,14 +65,15 @@ def identify_language(text: str, likely: Collection[str] = ()) -> str:
 
 
 def word_offsets(text: str, language: str) -> list[tuple[int, int]]:
-    """Where the words are. Chinese and Japanese characters are words of their own."""
+    """Where the words are. Dashes, and Chinese and Japanese characters, are words of their own."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
     # Each replacement keeps the length. spaCy cannot hash lone surrogates.
-    plain = _HAN.sub(" ", re.sub(r"[\ud800-\udfff]", "\ufffd", text).replace("\ufeff", " "))
-    offsets = [match.span() for match in _HAN.finditer(text)]
-    offsets += [match.span() for match in _ENDLESS.finditer(plain)]
-    plain = _ENDLESS.sub(lambda match: " " * len(match[0]), plain)
+    plain = re.sub(r"[\ud800-\udfff]", "\ufffd", text).replace("\ufeff", " ")
+    offsets = []
+    for whole_word in (_STANDS_ALONE, _ENDLESS):
+        offsets += [match.span() for match in whole_word.finditer(plain)]
+        plain = whole_word.sub(lambda match: " " * len(match[0]), plain)
     pipeline = _pipeline(language)
     with _lock, pipeline.memory_zone():  # or spaCy keeps every word it has ever seen
         found = ((token.idx, token.idx + len(token)) for token in pipeline.tokenizer(plain))

@@ -91,6 +91,18 @@ def test_sentences(text, last_words):
     assert [sentence[-1] for sentence in from_text("x", text, "en").sentences] == last_words
 
 
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("He left.—Anna stayed", "He left . — Anna stayed"),
+        ('"Ask him,"--she said', '" Ask him , " -- she said'),
+        ("Tom–the elder–won", "Tom – the elder – won"),
+    ],
+)
+def test_a_dash_hides_no_word(text, words):
+    assert from_text("x", text, "en").words == words.split()
+
+
 def test_the_size_limit():
     with pytest.raises(InputError, match="the limit is"):
         from_text("x", "a" * (MAX_CHARACTERS + 1), "en")
