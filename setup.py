@@ -1,11 +1,11 @@
-"""Ships the .pth hook, which setup.cfg alone leaves out of editable installs."""
+"""Ships the .start hook, which setup.cfg alone leaves out of editable installs."""
 
 import os
 
 from setuptools import setup
 from setuptools.command.build_py import build_py
 
-HOOK = "allennlp_mlcoref.pth"
+HOOK = "allennlp_mlcoref.start"
 
 
 class BuildWithHook(build_py):

@@ -1,6 +1,6 @@
 """Multilingual coreference resolution as an AllenNLP plugin.
 
-Every Python process imports this file through the .pth hook, so it imports nothing.
+Every Python process imports this file through the .start hook, so it imports nothing.
 """
 
 __version__ = "0.1.0"

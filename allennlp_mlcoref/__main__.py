@@ -1,4 +1,4 @@
-"""`python -m allennlp_mlcoref train ...`: the `allennlp` command where .pth files are ignored."""
+"""`python -m allennlp_mlcoref train ...`: the `allennlp` command where .start files are ignored."""
 
 from allennlp_mlcoref import compat
 

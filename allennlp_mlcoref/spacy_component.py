@@ -10,12 +10,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from allennlp_mlcoref import load
+lazy from allennlp_mlcoref.corpora.raw_text import from_offsets
 
 PREFIX = "coref_clusters_"
 
@@ -61,11 +62,11 @@ class Component:
         self,
         nlp: Language,
         name: str,
-        model: Optional[str],
-        language: Optional[str],
-        scheme: Optional[str],
+        model: str | None,
+        language: str | None,
+        scheme: str | None,
         singletons: bool,
-        min_score: Optional[float],
+        min_score: float | None,
         cuda_device: int,
     ) -> None:
         self.name, self.model, self.cuda_device = name, model, cuda_device
@@ -85,9 +86,7 @@ class Component:
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: Optional[int] = None) -> Iterator[Doc]:
-        from allennlp_mlcoref.corpora.raw_text import from_offsets
-
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
         waiting: deque[tuple[Doc, list[Any]]] = deque()
 
         def request(doc: Doc) -> Any:
@@ -121,7 +120,7 @@ class Component:
             else:
                 shutil.copyfile(source, copy)
 
-    def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> "Component":
+    def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> Component:
         if self.model is not None and (copy := Path(path, "model")).exists():
             self.model = str(copy.resolve())
             vars(self).pop("predictor", None)

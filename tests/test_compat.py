@@ -92,14 +92,19 @@ def test_a_broken_corpus_gives_no_traceback(monolingual, tmp_path):
     assert done.stderr.endswith("x.conll, line 2: the mention '(1' is never closed\n")
 
 
+def test_a_command_that_loads_a_model_ends_in_silence(monolingual):
+    done = run("mlcoref", "resolve", "--model", monolingual, input="She left.")
+    assert (done.stdout.strip(), done.stderr) == ("She left.", "")
+
+
 def test_a_wheel_ships_the_hook_and_names_the_missing_step(tmp_path):
     source = tmp_path / "source"
     shutil.copytree(ROOT / "allennlp_mlcoref", source / "allennlp_mlcoref")
-    for name in ("setup.cfg", "setup.py", "pyproject.toml", "README.md", "allennlp_mlcoref.pth"):
+    for name in ("setup.cfg", "setup.py", "pyproject.toml", "README.md", "allennlp_mlcoref.start"):
         shutil.copy(ROOT / name, source)
     run("pip", "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, source)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert {"allennlp_mlcoref.pth", "allennlp_mlcoref/corpora/split_lists/gum/dev.txt"} < set(
+        assert {"allennlp_mlcoref.start", "allennlp_mlcoref/corpora/split_lists/gum/dev.txt"} < set(
             wheel.namelist()
         )
         wheel.extractall(site := tmp_path / "site")

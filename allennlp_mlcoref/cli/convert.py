@@ -1,10 +1,13 @@
 """Convert a corpus to CoNLL-2012, CoNLL-U or JSON lines."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from allennlp_mlcoref.cli.options import CORPUS, add_reading, reading, refuse_overwriting
 from allennlp_mlcoref.errors import InputError
+lazy from allennlp_mlcoref.corpora.formats import read_corpus, write_corpus
+lazy from allennlp_mlcoref.scoring.matching import pair_documents
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,11 +21,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from dataclasses import replace
-
-    from allennlp_mlcoref.corpora.formats import read_corpus, write_corpus
-    from allennlp_mlcoref.scoring.matching import pair_documents
-
     refuse_overwriting(options.output, options.input, options.onto, format=options.input_format)
     documents = read_corpus(options.input, **reading(options))
     if options.onto:

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from allennlp_mlcoref.errors import InputError
+lazy from allennlp_mlcoref.corpora.download import download
+lazy from allennlp_mlcoref.corpora.sources import SOURCES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,9 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from allennlp_mlcoref.corpora.download import download
-    from allennlp_mlcoref.corpora.sources import SOURCES
-
     if unknown := set(options.corpora) - SOURCES.keys():
         raise InputError(f"unknown corpus {min(unknown)!r}; choose from {', '.join(SOURCES)}")
     for name in options.corpora or SOURCES:

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from allennlp_mlcoref.errors import InputError
+lazy from allennlp_mlcoref.models.stock import convert_archive
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,6 +15,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if options.output.resolve() == Path(options.archive).resolve():
         raise InputError(f"{options.output} is also the input; choose another name")
-    from allennlp_mlcoref.models.stock import convert_archive
-
     convert_archive(options.archive, options.output)

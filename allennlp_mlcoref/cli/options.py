@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from allennlp_mlcoref.errors import InputError
+lazy from allennlp_mlcoref.corpora.formats import corpus_files, separate_split
 
 CORPUS = "a file, folder or glob; add @SPLIT for a split, as in data/litbank@dev"
 
@@ -36,8 +37,6 @@ def reading(options: Namespace) -> dict[str, Any]:
 
 
 def refuse_overwriting(output: Path, *sources: str | None, format: str | None = None) -> None:
-    from allennlp_mlcoref.corpora.formats import corpus_files, separate_split
-
     for source in filter(None, sources if output.exists() else ()):
         if any(output.samefile(f) for f, _ in corpus_files(separate_split(source)[0], format)):
             raise InputError(f"{output} is also an input; choose another name")

@@ -2,9 +2,12 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from dataclasses import asdict
 
 from allennlp_mlcoref.cli.options import CORPUS
 from allennlp_mlcoref.text.tables import markdown
+lazy from allennlp_mlcoref.data.readers import ParallelReader
+lazy from allennlp_mlcoref.experiments.pairs import count_pairs, load_model, predict_pairs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,11 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from dataclasses import asdict
-
-    from allennlp_mlcoref.data.readers import ParallelReader
-    from allennlp_mlcoref.experiments.pairs import count_pairs, load_model, predict_pairs
-
     reader = ParallelReader(
         target=options.target, target_language=options.target_language, aligned=options.aligned
     )

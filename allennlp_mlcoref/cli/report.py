@@ -3,6 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from allennlp_mlcoref.errors import InputError
+lazy from allennlp_mlcoref.experiments.claims import report
+lazy from allennlp_mlcoref.experiments.configs import read_config
+lazy from allennlp_mlcoref.experiments.figures import draw
+lazy from allennlp_mlcoref.experiments.records import record_files
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -13,12 +19,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from allennlp_mlcoref.errors import InputError
-    from allennlp_mlcoref.experiments.claims import report
-    from allennlp_mlcoref.experiments.configs import read_config
-    from allennlp_mlcoref.experiments.figures import draw
-    from allennlp_mlcoref.experiments.records import record_files
-
     first, *others = options.folders
     if not record_files(first):
         print(*draw(options.folders, options.output or first / "figures"), sep="\n")

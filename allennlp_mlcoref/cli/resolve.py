@@ -7,15 +7,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from tqdm import tqdm
 
 from allennlp_mlcoref.cli.options import add_model, add_reading, reading
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import is_stream, replacing
-
-if TYPE_CHECKING:
-    from allennlp_mlcoref.jobs.inputs import Source
-    from allennlp_mlcoref.jobs.journal import Piece
+lazy from allennlp_mlcoref import __version__, load
+lazy from allennlp_mlcoref.jobs.inputs import Source, files_of, find_sources, read_inputs
+lazy from allennlp_mlcoref.jobs.job import Job
+lazy from allennlp_mlcoref.jobs.journal import Journal, Piece
+lazy from allennlp_mlcoref.jobs.outputs import OUTPUTS
+lazy from allennlp_mlcoref.shipped import model_path
 
 FORMATS = ("text", "jsonl", "csv", "conll", "conllu", "html")
 _ALIASES = {"json": "jsonl", "jsonlines": "jsonl", "ndjson": "jsonl", "htm": "html"}
@@ -41,13 +45,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from allennlp_mlcoref import __version__, load
-    from allennlp_mlcoref.jobs.inputs import find_sources, read_inputs
-    from allennlp_mlcoref.jobs.job import Job
-    from allennlp_mlcoref.jobs.journal import Journal
-    from allennlp_mlcoref.jobs.outputs import OUTPUTS
-    from allennlp_mlcoref.shipped import model_path
-
     path = options.output
     if not options.inputs and sys.stdin.isatty():
         raise InputError("name a file or folder, or send text to stdin")
@@ -88,9 +85,7 @@ def run(options: Namespace) -> None:
         raise InputError(f"{len(errors)} of the inputs failed; any others are done")
 
 
-def _check_output(path: Path, sources: list["Source"], model: str) -> None:
-    from allennlp_mlcoref.jobs.inputs import files_of
-
+def _check_output(path: Path, sources: list[Source], model: str) -> None:
     if path.is_dir():
         raise InputError.at(path, None, "this is a folder; give the name of a file")
     inputs = chain([Path(model)], *map(files_of, sources if path.exists() else ()))
@@ -98,9 +93,7 @@ def _check_output(path: Path, sources: list["Source"], model: str) -> None:
         raise InputError(f"{path} is also an input; choose another name or folder")
 
 
-def _reported(pieces: Iterable["Piece"], errors: list[str]) -> Iterator[str]:
-    from tqdm import tqdm
-
+def _reported(pieces: Iterable[Piece], errors: list[str]) -> Iterator[str]:
     # In a log file, a line now and then is enough.
     pace = {"delay": 1} if sys.stderr.isatty() else {"delay": 10, "mininterval": 10}
     for piece in tqdm(pieces, unit=" texts", **pace):

@@ -6,6 +6,10 @@ from typing import Any
 
 from allennlp_mlcoref.cli.options import CORPUS, add_reading, positive, reading
 from allennlp_mlcoref.text.tables import markdown, percent
+lazy from allennlp_mlcoref.corpora.formats import read_corpus
+lazy from allennlp_mlcoref.scoring import significance
+lazy from allennlp_mlcoref.scoring.corpus import document_counts
+lazy from allennlp_mlcoref.scoring.metrics import scores
 
 TITLES = {
     "muc": "MUC",
@@ -41,11 +45,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from allennlp_mlcoref.corpora.formats import read_corpus
-    from allennlp_mlcoref.scoring import significance
-    from allennlp_mlcoref.scoring.corpus import document_counts
-    from allennlp_mlcoref.scoring.metrics import scores
-
     key = read_corpus(options.key, **reading(options))
 
     whole = reading(options)

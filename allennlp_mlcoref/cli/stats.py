@@ -5,6 +5,10 @@ from argparse import ArgumentParser, Namespace
 
 from allennlp_mlcoref.cli.options import CORPUS, add_reading, reading
 from allennlp_mlcoref.text.tables import markdown
+lazy from allennlp_mlcoref.corpora.formats import read_corpus
+lazy from allennlp_mlcoref.corpora.statistics import statistics
+lazy from allennlp_mlcoref.experiments.configs import read_config
+lazy from allennlp_mlcoref.experiments.mix_counts import mix_counts, mix_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,15 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     if options.input.endswith((".jsonnet", "config.json")):
-        from allennlp_mlcoref.experiments.configs import read_config
-        from allennlp_mlcoref.experiments.mix_counts import mix_counts, mix_table
-
         counts = mix_counts(read_config(options.input))
         print(json.dumps(counts, indent=2) if options.json else mix_table(counts))
         return
-    from allennlp_mlcoref.corpora.formats import read_corpus
-    from allennlp_mlcoref.corpora.statistics import statistics
-
     result = statistics(read_corpus(options.input, **reading(options)))
     if options.json:
         print(json.dumps(result, indent=2))

@@ -4,6 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from allennlp_mlcoref.cli.options import positive
+lazy from allennlp_mlcoref.experiments.runner import Runner
+lazy from allennlp_mlcoref.experiments.tables import make_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,9 +22,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from allennlp_mlcoref.experiments.runner import Runner
-    from allennlp_mlcoref.experiments.tables import make_table
-
     overlays = [options.configs / "lib/stand_ins.libsonnet"] * options.stand_ins
     runner = Runner(
         options.configs,

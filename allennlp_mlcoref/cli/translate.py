@@ -5,6 +5,9 @@ from pathlib import Path
 
 from allennlp_mlcoref.cli.options import CORPUS, add_reading, positive, reading, refuse_overwriting
 from allennlp_mlcoref.errors import InputError
+lazy from allennlp_mlcoref.corpora.formats import format_of, read_corpus, separate_split
+lazy from allennlp_mlcoref.experiments.translation import translate_corpus
+lazy from allennlp_mlcoref.experiments.translator import Translator
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,10 +27,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from allennlp_mlcoref.corpora.formats import format_of, read_corpus, separate_split
-    from allennlp_mlcoref.experiments.translation import translate_corpus
-    from allennlp_mlcoref.experiments.translator import Translator
-
     path, split = separate_split(options.corpus)
     parts = [part for part in (*path.parent.parts, path.stem, split or options.split) if part]
     name = "-".join(Path(part).name.replace("*", "") for part in parts[-4:] if part != "data")

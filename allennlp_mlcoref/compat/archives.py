@@ -44,17 +44,14 @@ def _read_config(path: str, overrides: str | dict[str, Any] = "") -> Any:
     return params.Params(params.with_overrides(config, overrides))
 
 
-def _plain_members(archive: tarfile.TarFile, path: str) -> Iterator[tarfile.TarInfo]:
-    """Not left to tarfile's filters, which Debian 12's Python lacks and would silently skip."""
-    for member in archive:
-        name = PurePath(member.name)
-        if name.anchor or ".." in name.parts or not (member.isfile() or member.isdir()):
-            raise InputError(
-                f"{path} is not safe to unpack: {member.name!r} is no plain file inside it"
-            )
-        # As root, tarfile would give each file to the owner that the archive names; -1 is "leave".
-        member.mode, member.uid, member.gid, member.uname, member.gname = 0o700, -1, -1, "", ""
-        yield member
+def _plain_member(path: str, member: tarfile.TarInfo, folder: str) -> tarfile.TarInfo | None:
+    """tarfile's own filter lets some links through, and its errors do not name the archive."""
+    name = PurePath(member.name)
+    if name.anchor or ".." in name.parts or not (member.isfile() or member.isdir()):
+        raise InputError(
+            f"{path} is not safe to unpack: {member.name!r} is no plain file inside it"
+        )
+    return tarfile.data_filter(member, folder)
 
 
 def _open_tar(path: str, mode: str) -> tarfile.TarFile:
@@ -63,8 +60,7 @@ def _open_tar(path: str, mode: str) -> tarfile.TarFile:
         archive = tarfile.open(path, mode, compresslevel=1)  # type: ignore  # noqa: SIM115
     except tarfile.ReadError as error:
         raise InputError(f"{path} is not a model archive: {error}") from None
-    archive.extraction_filter = lambda member, _: member
-    archive.extractall = partial(archive.extractall, members=_plain_members(archive, path))
+    archive.extraction_filter = partial(_plain_member, path)
     return archive
 
 

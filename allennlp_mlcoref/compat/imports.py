@@ -23,7 +23,7 @@ class Deferred:
     def __init__(self, module: str, *attributes: str) -> None:
         self._module, self._attributes = module, attributes
 
-    def __getattr__(self, name: str) -> "Deferred":
+    def __getattr__(self, name: str) -> Deferred:
         if name.startswith("_"):
             raise AttributeError(name)
         return Deferred(self._module, *self._attributes, name)

@@ -9,7 +9,15 @@ import sys
 def collect_rarely() -> None:
     """Imports make millions of lasting objects; searching them for garbage takes seconds."""
     gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
+    atexit.register(_leave_garbage)
+
+
+def _leave_garbage() -> None:
+    gc.freeze()
+    # Triton, which comes with torch, would list what is left as leaks, in some 25 lines.
+    for stream in (sys.stdout, sys.stderr):
+        stream.flush()
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def is_short_allennlp_command() -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from allennlp_mlcoref.corpora.document import Clusters, Losses, Span
 from allennlp_mlcoref.errors import InputError
@@ -11,7 +11,7 @@ from allennlp_mlcoref.errors import InputError
 T = TypeVar("T")
 
 
-class OpenMentions(Generic[T]):
+class OpenMentions[T]:
     """One stack per entity, for a whole document: mentions nest and cross sentences."""
 
     def __init__(self, path: Path) -> None:

@@ -52,7 +52,7 @@ class Document:
     """Each word's characters in `text`, end excluded."""
     conllu: list[str] | None = field(default=None, repr=False, compare=False)
     """The lines of a CoNLL-U source, whose other columns a writer keeps."""
-    translation: "Document | None" = None
+    translation: Document | None = None
     mentions: list[Span] | None = None
     """Given spans, in order, of which a model decides only the links."""
 
@@ -74,7 +74,7 @@ class Document:
     def base_language(self) -> str:
         return base_language(self.language or "")
 
-    def within_limit(self) -> "Document":
+    def within_limit(self) -> Document:
         """Itself, if a model may take it whole."""
         if len(self.words) > MAX_WORDS:
             raise InputError(
@@ -82,7 +82,7 @@ class Document:
             )
         return self
 
-    def without_singletons(self) -> "Document":
+    def without_singletons(self) -> Document:
         clusters = self.clusters and [c for c in self.clusters if len(set(c)) > 1]
         return replace(self, clusters=clusters, singletons=False)
 
@@ -92,7 +92,7 @@ def base_language(tag: str) -> str:
     return re.split("[-_]", tag)[0].lower()
 
 
-def batches(
+def batches[T](
     items: Iterable[T],
     document_of: Callable[[T], Document],
     max_documents: int | None = None,

@@ -44,7 +44,7 @@ def parse(line: str) -> Record:
     except json.JSONDecodeError as error:
         cause = f"not JSON ({error.msg}, column {error.colno}); each line must be one whole object"
         raise InputError(cause) from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError("this JSON is nested too deeply, or holds an endless number") from None
     if not isinstance(record, dict):
         raise InputError("each line must be one JSON object")

@@ -6,6 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+lazy from lxml import etree
+lazy from scipy.cluster.hierarchy import DisjointSet
+
 from allennlp_mlcoref.corpora.document import Clusters, Document, Losses, Span
 from allennlp_mlcoref.corpora.splits import canonical
 from allennlp_mlcoref.errors import InputError
@@ -66,8 +69,6 @@ def read(path: Path, losses: Losses, links: Collection[str] = DEFAULT_LINKS) -> 
 
 
 def _elements(path: Path, tag: str) -> list[Element]:
-    from lxml import etree
-
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
     try:
         root = etree.fromstring(path.read_bytes(), parser)
@@ -107,8 +108,6 @@ def _sets(markables: list[Element], losses: Losses) -> list[list[Element]]:
 def _linked(
     markables: list[Element], links: Collection[str], path: Path, losses: Losses
 ) -> list[list[Element]]:
-    from scipy.cluster.hierarchy import DisjointSet
-
     positions = _positions(markables, path)
     chains = DisjointSet(range(len(markables)))
     for position, markable in enumerate(markables):

@@ -8,6 +8,9 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+lazy import spacy
+lazy from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
 from allennlp_mlcoref.corpora.document import Document, Span
 from allennlp_mlcoref.errors import InputError
 
@@ -35,8 +38,6 @@ _lock = threading.Lock()
 
 @cache
 def _pipeline(language: str) -> Any:
-    import spacy
-
     try:
         pipeline = spacy.blank(language if language.isalpha() and language != "zh" else "xx")
     except ImportError:  # unknown to spaCy, or its tokenizer is a package of its own
@@ -48,8 +49,6 @@ def _pipeline(language: str) -> Any:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
-
     return LanguageIdentifier.from_model_file(MODEL_FILE)
 
 

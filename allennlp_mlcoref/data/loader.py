@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import chain, count, islice
 from random import Random
-from typing import Any, Optional
+from typing import Any
 
 import torch
 import torch.distributed as dist
@@ -50,12 +50,12 @@ class CorefLoader(DataLoader):
         data_path: Any,
         *,
         training: bool = True,
-        window: Optional[Window] = None,
-        mix: Optional[Mix] = None,
-        batch_size: Optional[int] = None,
-        max_batch_words: Optional[int] = None,
-        batches_per_epoch: Optional[int] = None,
-        seed: Optional[int] = None,
+        window: Window | None = None,
+        mix: Mix | None = None,
+        batch_size: int | None = None,
+        max_batch_words: int | None = None,
+        batches_per_epoch: int | None = None,
+        seed: int | None = None,
     ) -> None:
         if any(n is not None and n < 1 for n in (batch_size, max_batch_words, batches_per_epoch)):
             raise ConfigurationError(

@@ -18,7 +18,7 @@ class Share(NamedTuple):
     windows: int
 
     @classmethod
-    def of(cls, documents: list[Cuttable], fraction: float = 1.0) -> "Share":
+    def of(cls, documents: list[Cuttable], fraction: float = 1.0) -> Share:
         return cls(documents, max(1, round(fraction * sum(d.window_count() for d in documents))))
 
     @property

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Any, Optional, Union
+from typing import Any
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import DatasetReader, Instance
@@ -24,7 +24,7 @@ STRAY_SINGLETONS = 0.02
 WORDS_TO_IDENTIFY = 100
 
 
-def _with_languages(documents: list[Document], language: Optional[str]) -> Iterator[Document]:
+def _with_languages(documents: list[Document], language: str | None) -> Iterator[Document]:
     """Identifies what is not given. A short document takes the language of its corpus."""
 
     @cache
@@ -46,23 +46,23 @@ def _with_languages(documents: list[Document], language: Optional[str]) -> Itera
 class CorpusReader(DatasetReader):
     """Reads a file, folder or glob. The options are in docs/configuration.md."""
 
-    format: Optional[str] = None
+    format: str | None = None
     sentence_aligned = True
 
     def __init__(
         self,
         *,
-        language: Optional[str] = None,
-        scheme: Optional[str] = None,
-        genre: Optional[str] = None,
-        split: Union[str, list[str], None] = None,
-        skip_genres: Optional[list[str]] = None,
+        language: str | None = None,
+        scheme: str | None = None,
+        genre: str | None = None,
+        split: str | list[str] | None = None,
+        skip_genres: list[str] | None = None,
         speakers: bool = True,
         labels: bool = True,
-        singletons: Optional[bool] = None,
-        links: Union[str, list[str], None] = None,
-        part_words: Optional[int] = None,
-        max_instances: Optional[int] = None,
+        singletons: bool | None = None,
+        links: str | list[str] | None = None,
+        part_words: int | None = None,
+        max_instances: int | None = None,
     ) -> None:
         if part_words is not None and part_words < 1:
             raise ConfigurationError("part_words must be at least 1.")
@@ -148,8 +148,8 @@ class ParallelReader(CorpusReader):
     def __init__(
         self,
         *,
-        target: Optional[str] = None,
-        target_language: Optional[str] = None,
+        target: str | None = None,
+        target_language: str | None = None,
         aligned: str = "sentences",
         **kwargs: Any,
     ) -> None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
+lazy from transformers import AutoTokenizer
 
 from allennlp_mlcoref.corpora.cropping import pack
 from allennlp_mlcoref.corpora.document import Document
@@ -26,8 +27,6 @@ class Vocabulary:
 
 @cache
 def pretrained_vocabulary(name: str, revision: str | None = None) -> Vocabulary:
-    from transformers import AutoTokenizer
-
     tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
     framed, bare = tokenizer.encode("a"), tokenizer.encode("a", add_special_tokens=False)
     start = framed.index(bare[0])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil
 from random import Random
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 import numpy as np
 from allennlp.common import FromParams
@@ -74,10 +74,10 @@ class Window(FromParams):
     def __init__(
         self,
         *,
-        max_words: Optional[int] = None,
-        max_segments: Optional[int] = None,
+        max_words: int | None = None,
+        max_segments: int | None = None,
         segment_length: int = 128,
-        tokenizer: Optional[str] = None,
+        tokenizer: str | None = None,
         cover: bool = True,
     ) -> None:
         if (max_words and max_segments) or bool(max_segments) != bool(tokenizer):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy from matplotlib.figure import Figure
 
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import read_lines, replacing
@@ -53,8 +54,6 @@ def read_run(folder: Path, name: str) -> Run:
 
 
 def _figure(rows: int, columns: int) -> tuple[Any, Any]:
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(1 + 4.5 * columns, 0.4 + 3.2 * rows), layout="constrained")
     axes = figure.subplots(rows, columns, squeeze=False)
     for panel in axes.flat:

@@ -11,6 +11,8 @@ from allennlp_mlcoref.corpora.formats import read_corpus
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import read_lines, write_text
 from allennlp_mlcoref.scoring.corpus import document_counts
+lazy from allennlp_mlcoref.data.loader import read_corpora
+lazy from allennlp_mlcoref.data.readers import CorpusReader
 
 Record = dict[str, Any]
 PACKAGES = ("allennlp_mlcoref", "allennlp", "torch", "transformers", "peft")
@@ -27,9 +29,6 @@ def provenance(folder: Path) -> Record:
 
 def counts_by_document(corpus: dict[str, Any], predictions: Path) -> dict[str, Any]:
     """The scorer's counts, from which any resampling of the documents can be scored."""
-    from allennlp_mlcoref.data.loader import read_corpora
-    from allennlp_mlcoref.data.readers import CorpusReader
-
     [key] = read_corpora(CorpusReader(), corpus).values()
     counts = document_counts(key, read_corpus(predictions)).round(4)
     return {document.key: own.tolist() for document, own in zip(key, counts)}

@@ -8,11 +8,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+lazy import torch
+
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.experiments import records
 from allennlp_mlcoref.experiments.configs import read_config
 from allennlp_mlcoref.experiments.records import Record, evaluation_name, read_json
 from allennlp_mlcoref.files import write_text
+lazy from allennlp_mlcoref.data.readers import ParallelReader
+lazy from allennlp_mlcoref.experiments.pairs import count_pairs, load_model, predict_pairs
 
 # An interrupted run has an archive too, of its best epoch so far.
 FINISHED = "finished"
@@ -96,9 +100,6 @@ class Runner:
 
     def count_pairs(self, name: str, seed: int) -> None:
         """Section 4.1 of the paper, on English dev data and its copy."""
-        from allennlp_mlcoref.data.readers import ParallelReader
-        from allennlp_mlcoref.experiments.pairs import count_pairs, load_model, predict_pairs
-
         folder = self.train(name, seed)
         if not (output := folder / MEASURED / "pairs.json").exists():
             corpus = self.config(name, seed, ".corpus('en', 'dev', false)")
@@ -129,8 +130,6 @@ class Runner:
 
     @cached_property
     def cuda_device(self) -> int:
-        import torch
-
         return 0 if self.gpu != "-1" and (self.gpu or torch.cuda.is_available()) else -1
 
     def _translate(self, path: str, language: str, output: str) -> None:

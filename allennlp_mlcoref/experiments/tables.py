@@ -4,12 +4,15 @@ from itertools import product
 from statistics import fmean, stdev
 from typing import Any
 
+lazy from scipy.stats import ttest_ind
+
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.experiments.claims import report
 from allennlp_mlcoref.experiments.configs import read_config
 from allennlp_mlcoref.experiments.mix_counts import mix_counts, mix_table
 from allennlp_mlcoref.experiments.runner import Runner
 from allennlp_mlcoref.text.tables import markdown, percent
+lazy from allennlp_mlcoref.experiments.figures import draw
 
 Table = dict[str, Any]
 
@@ -52,8 +55,6 @@ def _scores(runner: Runner, table: Table, seeds: list[int]) -> str:
 
 
 def _gains(runner: Runner, table: Table, seeds: list[int]) -> str:
-    from scipy.stats import ttest_ind
-
     metrics = {"muc": "MUC", "bcub": "B3", "ceafe": "CEAF-e"}
     parts = {"recall": "R", "precision": "P", "f1": "F1"}
     columns = {"mention_f1": "Mention F1"}
@@ -90,8 +91,6 @@ def _counts(runner: Runner, table: Table, seeds: list[int]) -> str:
 
 
 def _figures(runner: Runner, table: Table, seeds: list[int]) -> str:
-    from allennlp_mlcoref.experiments.figures import draw
-
     rows = []
     for row in table["rows"]:
         runs = [runner.train(row["config"], seed) for seed in seeds]
@@ -101,8 +100,6 @@ def _figures(runner: Runner, table: Table, seeds: list[int]) -> str:
 
 
 def _claims(runner: Runner, table: Table, seeds: list[int]) -> str:
-    from allennlp_mlcoref.experiments.figures import draw
-
     configs = set()
     for row in table["rows"]:
         for side, seed in product((row["against"], row), seeds if row["repeated"] else seeds[:1]):

@@ -4,8 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+lazy import torch
+lazy from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
 from allennlp_mlcoref.corpora.document import Losses
 from allennlp_mlcoref.errors import InputError
+lazy from allennlp_mlcoref.modules.precision import float_type
 
 # These OPUS-MT models write several varieties, and are told which by a first token.
 OPUS_PREFIXES = {
@@ -40,11 +44,6 @@ class Translator:
         codes: Sequence[str] | None = None,
         beams: int = 1,
     ) -> None:
-        import torch
-        from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
-
-        from allennlp_mlcoref.modules.precision import float_type
-
         name = model_name or f"Helsinki-NLP/opus-mt-{source}-{target}"
         try:
             self.model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=False)

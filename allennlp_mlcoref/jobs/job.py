@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from hashlib import sha256
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from allennlp_mlcoref.corpora import jsonl
 from allennlp_mlcoref.corpora.document import Clusters, Document
@@ -16,17 +16,15 @@ from allennlp_mlcoref.jobs.inputs import Input
 from allennlp_mlcoref.jobs.journal import Journal, Piece
 from allennlp_mlcoref.jobs.outputs import Html, Output, Resolved
 from allennlp_mlcoref.text.results import with_text
-
-if TYPE_CHECKING:
-    from allennlp_mlcoref.predictors.predictor import CorefPredictor
-    from allennlp_mlcoref.predictors.requests import Request
+lazy from allennlp_mlcoref.predictors.predictor import CorefPredictor
+lazy from allennlp_mlcoref.predictors.requests import Request
 
 
 class Job:
     """`options` are request fields for inputs without their own. `identity` tells jobs apart."""
 
     def __init__(
-        self, predictor: "CorefPredictor", output: Output, options: Record, identity: str
+        self, predictor: CorefPredictor, output: Output, options: Record, identity: str
     ) -> None:
         self._predictor, self._output, self._options = predictor, output, options
         self._identity, self._entities = identity, 0
@@ -56,7 +54,7 @@ class Job:
         # What the predictor has read ahead, and the failures in between.
         waiting: deque[Piece | tuple[Input, Clusters | None]] = deque()
 
-        def requests() -> Iterator["Request"]:
+        def requests() -> Iterator[Request]:
             for item in inputs:
                 try:
                     request, gold = self._request(item)
@@ -74,7 +72,7 @@ class Job:
             yield Piece(self._digest(item), self._output.piece(done), len(result.entities), None)
         yield from (piece for piece in waiting if isinstance(piece, Piece))
 
-    def _request(self, item: Input) -> tuple["Request", Clusters | None]:
+    def _request(self, item: Input) -> tuple[Request, Clusters | None]:
         content, reader = item.content, self._predictor.requests
         if isinstance(content, InputError):
             raise content

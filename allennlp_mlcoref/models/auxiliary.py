@@ -1,7 +1,7 @@
 """The losses that a config can add to the model's own."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,15 +11,13 @@ from allennlp_mlcoref.modules.cross_lingual import BestPairs, equation_2
 from allennlp_mlcoref.modules.encoder import Encoded
 from allennlp_mlcoref.modules.mentions import Mentions
 from allennlp_mlcoref.modules.schedule import value_of
-
-if TYPE_CHECKING:
-    from allennlp_mlcoref.models.mlcoref import MultilingualResolver
+lazy from allennlp_mlcoref.models.mlcoref import MultilingualResolver
 
 Side = tuple[list[Document], Encoded]
 
 
 def best_pairs(
-    model: "MultilingualResolver", documents: list[Document], source: Mentions
+    model: MultilingualResolver, documents: list[Document], source: Mentions
 ) -> tuple[BestPairs, Mentions, Side]:
     """At least one of the documents must have a translation with words."""
     scorer = model.cross_lingual
@@ -34,7 +32,7 @@ def best_pairs(
 
 
 def auxiliary_losses(
-    model: "MultilingualResolver", source: Side, mentions: Mentions | None
+    model: MultilingualResolver, source: Side, mentions: Mentions | None
 ) -> tuple[torch.Tensor, dict[str, Any]]:
     """Their weighted sum, and each for the logs."""
     total, outputs, sides = torch.zeros((), device=model.device), {}, [source]

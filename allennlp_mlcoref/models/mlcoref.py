@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, Optional, Union
+from typing import Any
 
 import numpy as np
 import torch
@@ -63,31 +63,31 @@ class MultilingualResolver(CoreferenceResolver):
         encoder: Lazy[Encoder],
         mention_scorer: Lazy[MentionScorer],
         pair_scorer: Lazy[PairScorer],
-        pruning: Optional[Pruner] = None,
-        decoder: Optional[Decoder] = None,
+        pruning: Pruner | None = None,
+        decoder: Decoder | None = None,
         feature_size: int = 20,
         max_span_width: int = 30,
         max_antecedents: int = 50,
         nearest: int = 0,
         coarse_loss: float = 0.0,
         inference_order: int = 1,
-        window: Optional[int] = 1000,
+        window: int | None = 1000,
         memory: int = 200,
-        span_size: Optional[int] = None,
+        span_size: int | None = None,
         mention_loss: float = 0.0,
         scheme_embedding: bool = False,
-        default_scheme: Union[str, dict[str, str], None] = None,
+        default_scheme: str | dict[str, str] | None = None,
         lexical_dropout: float = 0.2,
         metadata_dropout: float = 0.0,
         singletons: bool = True,
-        domain_head: Optional[Lazy[DomainHead]] = None,
-        cross_lingual: Optional[Lazy[CrossLingualScorer]] = None,
+        domain_head: Lazy[DomainHead] | None = None,
+        cross_lingual: Lazy[CrossLingualScorer] | None = None,
         precision: str = "auto",
         auto_int8: bool = False,
-        start_from: Optional[str] = None,
-        initializer: Optional[InitializerApplicator] = None,
-        regularizer: Optional[RegularizerApplicator] = None,
-        saved_state: Optional[Any] = None,
+        start_from: str | None = None,
+        initializer: InitializerApplicator | None = None,
+        regularizer: RegularizerApplicator | None = None,
+        saved_state: Any | None = None,
     ) -> None:
         # Stock's constructor builds the concatenating layers that this class does without.
         Model.__init__(self, vocab, regularizer)
@@ -338,9 +338,9 @@ class MultilingualResolver(CoreferenceResolver):
         cls,
         config: Params,
         serialization_dir: str,
-        weights_file: Optional[str] = None,
+        weights_file: str | None = None,
         cuda_device: int = -1,
-    ) -> "MultilingualResolver":
+    ) -> MultilingualResolver:
         state = weights.read_state(weights_file or os.path.join(serialization_dir, "best.th"))
         options = config["model"].duplicate()
         unused = ["start_from", "initializer"]
@@ -356,6 +356,6 @@ class MultilingualResolver(CoreferenceResolver):
         return model.to("cpu" if cuda_device < 0 else f"cuda:{cuda_device}")
 
 
-def _option(module: Optional[Lazy[Any]], name: str) -> Any:
+def _option(module: Lazy[Any] | None, name: str) -> Any:
     """One option of a module that is not built yet."""
     return module and module._params.get(name, None)

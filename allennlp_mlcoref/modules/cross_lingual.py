@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -61,12 +61,12 @@ class CrossLingualScorer(nn.Module, Registrable):
         word_size: int,
         mention_hidden_size: int,
         pair_hidden_size: int,
-        encoder: Optional[Lazy[Encoder]] = None,
+        encoder: Lazy[Encoder] | None = None,
         adapter_size: int = 500,
         weight: Scheduled = 1.0,
         lookahead: int = 50,
         max_candidates: int = 50,
-        target_blueprint: Optional[torch.Tensor] = None,
+        target_blueprint: torch.Tensor | None = None,
     ) -> None:
         super().__init__()
         self.encoder = encoder and encoder.construct(blueprint=target_blueprint)

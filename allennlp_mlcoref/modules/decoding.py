@@ -1,6 +1,6 @@
 """Links to clusters: the one decoder of training, evaluation and prediction."""
 
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 import numpy as np
 from allennlp.common import FromParams
@@ -44,7 +44,7 @@ class Decoder(FromParams):
     """The options are in docs/configuration.md."""
 
     def __init__(
-        self, *, by: str = "antecedent", calibration: Optional[dict[str, list[float]]] = None
+        self, *, by: str = "antecedent", calibration: dict[str, list[float]] | None = None
     ) -> None:
         if by not in ("antecedent", "entity"):
             raise ConfigurationError(f"decoder.by is 'antecedent' or 'entity', not {by!r}.")

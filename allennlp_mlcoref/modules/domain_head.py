@@ -1,6 +1,6 @@
 """The thesis's domain classifier: it learns the language, and the encoder learns to hide it."""
 
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -45,9 +45,9 @@ class DomainHead(nn.Module, Registrable):
         inputs: str = "tokens",
         reduction: str = "mean",
         hidden_size: int = 512,
-        reversal: Optional[Scheduled] = 1.0,
+        reversal: Scheduled | None = 1.0,
         weight: Scheduled = 0.1,
-        language_weights: Optional[dict[str, float]] = None,
+        language_weights: dict[str, float] | None = None,
     ) -> None:
         super().__init__()
         if inputs not in ("tokens", "pooled") or reduction not in ("mean", "sum"):

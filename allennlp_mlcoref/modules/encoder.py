@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Optional
 
 import numpy as np
 import torch
@@ -28,7 +27,7 @@ class Encoded:
 
     words: torch.Tensor  # (words, size)
     pieces: torch.Tensor  # (pieces, hidden)
-    pooled: Optional[torch.Tensor]  # (segments, hidden)
+    pooled: torch.Tensor | None  # (segments, hidden)
     word_pieces: np.ndarray  # (words + 1,): where each word's pieces start
     segment_pieces: np.ndarray  # (segments + 1,)
     document_words: np.ndarray  # (documents + 1,)
@@ -46,16 +45,16 @@ class Encoder(nn.Module, FromParams):
         prefix_space: bool = True,
         unescape_brackets: bool = True,
         word_pooling: str = "mean",
-        word_size: Optional[int] = None,
-        layers: Optional[int] = None,
-        frozen_layers: Optional[int] = None,
-        lora: Optional[Lora] = None,
-        dropout: Optional[float] = None,
+        word_size: int | None = None,
+        layers: int | None = None,
+        frozen_layers: int | None = None,
+        lora: Lora | None = None,
+        dropout: float | None = None,
         masking: float = 0.0,
         segment_jitter: float = 0.0,
         activation_checkpointing: bool = False,
         pooler: bool = False,
-        blueprint: Optional[torch.Tensor] = None,
+        blueprint: torch.Tensor | None = None,
     ) -> None:
         super().__init__()
         if word_pooling not in ("mean", "ends"):

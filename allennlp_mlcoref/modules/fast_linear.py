@@ -2,6 +2,7 @@
 
 import torch
 from torch import nn
+lazy from transformers.activations import GELUActivation
 
 from allennlp_mlcoref.modules.int8 import Int8Linear
 
@@ -52,8 +53,6 @@ def speed_up(model: nn.Module, dtype: torch.dtype) -> None:
 
 def _fuse_gelu(model: nn.Module) -> None:
     """Saves writing and reading a BERT layer's widest tensor once more."""
-    from transformers.activations import GELUActivation
-
     for module in list(model.modules()):
         dense, activation = (getattr(module, n, None) for n in ("dense", "intermediate_act_fn"))
         if isinstance(dense, OneDnnLinear | Int8Linear) and isinstance(activation, GELUActivation):

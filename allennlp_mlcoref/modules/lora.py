@@ -7,6 +7,7 @@ import torch
 import torch.nn.functional as F
 from allennlp.common import FromParams
 from torch import nn
+lazy from peft import LoraConfig, inject_adapter_in_model
 
 
 class Lora(FromParams):
@@ -15,8 +16,6 @@ class Lora(FromParams):
 
     def add_to(self, model: nn.Module, part: nn.Module) -> None:
         """Adapts the linear layers of `part`, and freezes the rest of `model`."""
-        from peft import LoraConfig, inject_adapter_in_model
-
         linear = {m for m in part.modules() if isinstance(m, nn.Linear)}
         targets = [name for name, module in model.named_modules() if module in linear]
         options = LoraConfig(r=self.rank, lora_alpha=self.alpha, target_modules=targets)

@@ -1,7 +1,6 @@
 """The coarse and the fine score of a pair of mentions."""
 
 from collections.abc import Callable, Mapping
-from typing import Optional, Union
 
 import torch
 import torch.nn.functional as F
@@ -41,10 +40,10 @@ class PairScorer(nn.Module, FromParams):
         span_size: int,
         feature_size: int,
         genres: int,
-        word_size: Optional[int],
+        word_size: int | None,
         hidden_sizes: list[int],
         dropout: float = 0.3,
-        features: Union[str, list[str], None] = None,
+        features: str | list[str] | None = None,
         max_segment_distance: int = 10,
         coarse_to_fine: bool = True,
         distance_prior: bool = True,
@@ -134,8 +133,8 @@ class PairScorer(nn.Module, FromParams):
         projected: torch.Tensor,
         chosen: torch.Tensor,
         features: Mapping[str, torch.Tensor],
-        adapter: Optional[nn.Module] = None,
-        spans: Optional[tuple[torch.Tensor, torch.Tensor]] = None,
+        adapter: nn.Module | None = None,
+        spans: tuple[torch.Tensor, torch.Tensor] | None = None,
     ) -> torch.Tensor:
         """Scores (mentions, k) of the `chosen` antecedents; `projected` is from_antecedent's."""
         # Shape: (mentions, k, features * feature size)

@@ -12,6 +12,10 @@ from typing import Any
 import torch
 from allennlp.common.checks import ConfigurationError
 from torch import nn
+lazy from huggingface_hub import hf_hub_download
+lazy from transformers import AutoConfig, AutoModel
+lazy from transformers.initialization import no_init_weights
+lazy from transformers.utils import logging
 
 from allennlp_mlcoref.data.subwords import Vocabulary, pretrained_vocabulary
 from allennlp_mlcoref.errors import InputError
@@ -30,15 +34,12 @@ def _unpack(blueprint: torch.Tensor) -> dict[str, Any]:
 
 def _revision(name: str) -> str | None:
     """The commit of a hub model. A folder has none."""
-    from huggingface_hub import hf_hub_download
-
     return None if Path(name).is_dir() else Path(hf_hub_download(name, "config.json")).parent.name
 
 
 @contextmanager
 def _quietly() -> Iterator[None]:
     """transformers lists every unused tensor of a checkpoint, and we use only the encoder's."""
-    from transformers.utils import logging
 
     def without_bar(make: Any, args: Any, options: Any) -> Any:
         return make(*args, **options | {"disable": True})
@@ -70,8 +71,6 @@ class PretrainedTransformer(nn.Module):
         pooler: bool,
     ) -> None:
         super().__init__()
-        from transformers import AutoConfig
-
         if blueprint is None:
             try:
                 revision = _revision(name)
@@ -113,9 +112,6 @@ class PretrainedTransformer(nn.Module):
         self.register_load_state_dict_pre_hook(PretrainedTransformer._before_loading)
 
     def _build(self, config: Any, download: bool) -> Any:
-        from transformers import AutoModel
-        from transformers.initialization import no_init_weights
-
         options = {"dtype": torch.float32, "trust_remote_code": False}
         if not download:
             with no_init_weights():

@@ -1,7 +1,6 @@
 """Which spans are scored, and which of them go on as mentions."""
 
 from math import ceil, floor
-from typing import Optional
 
 import numpy as np
 from allennlp.common import FromParams
@@ -64,8 +63,8 @@ class Pruner(FromParams):
         *,
         spans_per_word: float = 0.4,
         drop_crossing: bool = True,
-        threshold: Optional[float] = None,
-        gold_plus: Optional[float] = None,
+        threshold: float | None = None,
+        gold_plus: float | None = None,
     ) -> None:
         self.spans_per_word, self.drop_crossing = spans_per_word, drop_crossing
         self.threshold, self.gold_plus = threshold, gold_plus

@@ -1,6 +1,6 @@
 """Values that change over a training run."""
 
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
@@ -52,7 +52,7 @@ class Schedule(Registrable):
 
 Schedule.register("linear")(Schedule)
 
-Scheduled = Union[float, Schedule]
+Scheduled = float | Schedule
 
 
 def value_of(scheduled: Scheduled, progress: Progress) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 import torch.nn.functional as F
+lazy from transformers import AttentionInterface
 
 PIECES_AT_ONCE = {"cpu": 2560, "accelerator": 16384}
 # A second call costs about as much as this many pieces of padding.
@@ -107,7 +108,5 @@ def _attend(
 
 @cache
 def _registered() -> str:
-    from transformers import AttentionInterface
-
     AttentionInterface.register("mlcoref", _attend)
     return "mlcoref"

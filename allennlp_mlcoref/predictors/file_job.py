@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from allennlp.common.file_utils import open_compressed
 
@@ -13,10 +13,8 @@ from allennlp_mlcoref.corpora import jsonl
 from allennlp_mlcoref.errors import InputError
 from allennlp_mlcoref.files import replacing
 from allennlp_mlcoref.jobs.inputs import json_lines
-
-if TYPE_CHECKING:
-    from allennlp_mlcoref.predictors.predictor import CorefPredictor
-    from allennlp_mlcoref.predictors.requests import Request
+lazy from allennlp_mlcoref.predictors.predictor import CorefPredictor
+lazy from allennlp_mlcoref.predictors.requests import Request
 
 
 class FileJob:
@@ -24,7 +22,7 @@ class FileJob:
 
     def __init__(
         self,
-        predictor: "CorefPredictor",
+        predictor: CorefPredictor,
         input_file: str,
         output_file: str | None,
         batch_size: int,
@@ -54,7 +52,7 @@ class FileJob:
                     sys.stdout.buffer.write(f"prediction:  {line}".encode())
                     sys.stdout.flush()
 
-    def _requests(self, stack: ExitStack) -> Iterator["Request"]:
+    def _requests(self, stack: ExitStack) -> Iterator[Request]:
         if self.has_dataset_reader:
             instances = self.predictor._dataset_reader.read(self.input_file)
             return map(self.predictor.request_for, instances)
@@ -66,7 +64,7 @@ class FileJob:
             raise InputError.at(self.input_file, None, "cannot open this file") from None
         return self._parsed(stack.enter_context(file))
 
-    def _parsed(self, lines: Iterable[bytes]) -> Iterator["Request"]:
+    def _parsed(self, lines: Iterable[bytes]) -> Iterator[Request]:
         for source, _, content in json_lines(self.input_file, lines):
             if isinstance(content, InputError):
                 raise content

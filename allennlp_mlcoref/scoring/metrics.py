@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
 
 Entities = Sequence[Sequence[Hashable]]
 
@@ -29,8 +30,6 @@ def best_assignment(weights: Mapping[tuple[int, int], float]) -> list[tuple[int,
     contested = [(i, j) for i, j in weights if lefts[i] + rights[j] > 2]
     if not contested:
         return chosen
-    from scipy.optimize import linear_sum_assignment
-
     (rows, row_of), (columns, column_of) = (
         np.unique(side, return_inverse=True) for side in zip(*contested)
     )

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any
 
 import torch
 from allennlp.common import Tqdm
@@ -22,9 +22,9 @@ class CorefEvaluator(SimpleEvaluator):
         self,
         model: Any,
         data_loader: Any,
-        batch_weight_key: Optional[str] = None,
-        metrics_output_file: Optional[str] = None,
-        predictions_output_file: Optional[str] = None,
+        batch_weight_key: str | None = None,
+        metrics_output_file: str | None = None,
+        predictions_output_file: str | None = None,
     ) -> dict[str, Any]:
         if not isinstance(data_loader, CorefLoader):
             return super().__call__(

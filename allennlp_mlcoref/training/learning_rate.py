@@ -1,7 +1,5 @@
 """The papers' learning rate schedule."""
 
-from typing import Optional
-
 import torch
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
@@ -23,7 +21,7 @@ class LinearSchedule(LearningRateScheduler):
         super().__init__(optimizer)
         self.total_steps, self.warmup = num_epochs * num_steps_per_epoch, warmup
 
-    def step(self, metric: Optional[float] = None) -> None:
+    def step(self, metric: float | None = None) -> None:
         """Nothing happens between epochs."""
 
     def step_batch(self, batch_num_total: int) -> None:

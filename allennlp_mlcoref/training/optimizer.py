@@ -1,6 +1,6 @@
 """AdamW in one pass over each tensor."""
 
-from typing import Any, Optional
+from typing import Any
 
 import torch
 from allennlp.training.optimizers import Optimizer, make_parameter_groups
@@ -13,7 +13,7 @@ class FusedAdamW(Optimizer, torch.optim.AdamW):
     def __init__(
         self,
         model_parameters: list[tuple[str, torch.nn.Parameter]],
-        parameter_groups: Optional[list[tuple[list[str], dict[str, Any]]]] = None,
+        parameter_groups: list[tuple[list[str], dict[str, Any]]] | None = None,
         lr: float = 1e-3,
         betas: tuple[float, float] = (0.9, 0.999),
         eps: float = 1e-6,

@@ -76,4 +76,4 @@ def has_collapsed(confusions: list[np.ndarray]) -> bool:
         inputs = confusion.sum(1)
         if np.count_nonzero(inputs) > 1:
             lost.append((confusion.diagonal() < COLLAPSED * inputs).any())
-    return 2 * sum(lost) > len(lost)
+    return bool(2 * sum(lost) > len(lost))

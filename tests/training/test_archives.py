@@ -22,7 +22,6 @@ ONE_EPOCH = {"trainer.num_epochs": 1}
 @pytest.fixture
 def unpacked(monolingual, tmp_path):
     with tarfile.open(monolingual / "model.tar.gz") as archive:
-        archive.extraction_filter = lambda member, _: member
         archive.extractall(tmp_path / "model")
     return tmp_path / "model"
 
