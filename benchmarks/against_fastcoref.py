@@ -1,9 +1,10 @@
 """F-coref against the shipped model: words per second from raw text, each at its defaults.
 
-F-coref needs an environment of its own, which runs this same file:
+F-coref needs an environment of its own, which runs this same file. Its tokenizers library has no
+build for newer Pythons:
 
-    python -m venv fastcoref-env
-    fastcoref-env/bin/pip install torch==2.13.0 fastcoref==2.1.6 transformers==4.44.2
+    python3.12 -m venv fastcoref-env
+    fastcoref-env/bin/pip install torch==2.11.0 fastcoref==2.1.6 transformers==4.44.2
 
 Where its weights cannot be had, its architecture is timed with random ones, and the report says so.
 """

@@ -12,7 +12,7 @@ TYPICAL_ROWS = 1024
 
 
 class OneDnnLinear(nn.Module):
-    """Weights laid out once for oneDNN. In fp32 it pays on AMD, where the default (MKL) is slow."""
+    """Weights laid out once for oneDNN."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
@@ -28,8 +28,10 @@ class OneDnnLinear(nn.Module):
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, *self.then)
 
 
-def _is_amd() -> bool:
-    return "AMD" in torch.cpu.get_capabilities().get("cpu_name", "")
+def _mkl_is_slow() -> bool:
+    """MKL, the default in fp32, leaves AMD's AVX-512 unused. Without AVX-512 it beats oneDNN."""
+    cpu = torch.cpu.get_capabilities()
+    return "AMD" in cpu.get("cpu_name", "") and bool(cpu.get("avx512_f"))
 
 
 @torch.no_grad()
@@ -46,7 +48,7 @@ def speed_up(model: nn.Module, dtype: torch.dtype) -> None:
             layer.to(dtype)  # or autocast would convert it at every call
             if layer.weight.is_cpu and torch.cpu._is_avx512_bf16_supported():
                 model.set_submodule(name, OneDnnLinear(layer))
-        elif layer.weight.is_cpu and _is_amd():
+        elif layer.weight.is_cpu and _mkl_is_slow():
             model.set_submodule(name, OneDnnLinear(layer))
     _fuse_gelu(model)
 

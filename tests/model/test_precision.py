@@ -71,7 +71,7 @@ def test_each_precision_gives_a_trained_models_clusters(joint, monkeypatch, chos
     requests = [{"sentences": d.sentences, "language": "en"} for d in documents("ontonotes")]
     expected = [r["clusters"] for r in allennlp_mlcoref.load(joint).predict_batch_json(requests)]
     monkeypatch.setattr(fast_linear, "SMALLEST", 32)
-    monkeypatch.setattr(fast_linear, "_is_amd", lambda: True)
+    monkeypatch.setattr(fast_linear, "_mkl_is_slow", lambda: True)
     predictor = allennlp_mlcoref.load(joint, precision=chosen)
     layer = predictor._model.encoder.transformer.model.encoder.layer[0]
     assert type(layer.intermediate.dense) is kind
@@ -82,6 +82,16 @@ def test_each_precision_gives_a_trained_models_clusters(joint, monkeypatch, chos
         assert type(layer.output.dense) is kind
     assert [r["clusters"] for r in predictor.predict_batch_json(requests)] == expected
     assert predictor.predict_json({"document": "."})["clusters"] == []
+
+
+@pytest.mark.parametrize(
+    "name, avx512, expected",
+    [("AMD EPYC", True, True), ("AMD EPYC", False, False), ("Intel Xeon", True, False)],
+)
+def test_fp32_leaves_mkl_only_on_amd_with_avx512(monkeypatch, name, avx512, expected):
+    cpu = {"cpu_name": name, "avx512_f": avx512}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: cpu)
+    assert fast_linear._mkl_is_slow() == expected
 
 
 def test_a_model_in_training_is_not_changed_by_a_predictor(joint):
