@@ -41,7 +41,7 @@ def fiction(data: Path) -> Iterator[dict]:
         passages = list(passages_of(data / "nltk/corpora/gutenberg" / f"{book}.txt"))
         for n in sorted({k * len(passages) // count for k in range(count)}):
             requests.append({"id": f"{book}-{n}", "document": passages[n], "scheme": "litbank"})
-    # Three in four are as many as the student's steps can use.
+    # The student of docs/model.md learned from these three in four.
     return (request for n, request in enumerate(requests, 1) if n % 4)
 
 
